@@ -1,0 +1,1 @@
+"""A table companion and exact-odds engine for tabletop role-playing games."""

@@ -1,0 +1,16 @@
+"""The Dice protocol, and the sources that roll or are given single dice."""
+
+from boxcars.dice.protocol import Dice, Die, Sides, faces_of
+from boxcars.dice.sources import GivenDice, Handful, RandomDice, TableDice, read_faces
+
+__all__ = [
+    "Dice",
+    "Die",
+    "GivenDice",
+    "Handful",
+    "RandomDice",
+    "Sides",
+    "TableDice",
+    "faces_of",
+    "read_faces",
+]

@@ -1,0 +1,131 @@
+"""Sources that put single dice on the table and remember every face."""
+
+import random
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from boxcars.dice.protocol import Sides, faces_of
+from boxcars.errors import Refusal, TooLarge
+
+MAX_HANDFUL = 100_000
+
+
+class Handful(NamedTuple):
+    """Like dice that were thrown together."""
+
+    die: str
+    faces: tuple[int, ...]
+
+
+def _name(sides: Sides) -> str:
+    return f"d{sides}" if isinstance(sides, int) else sides.name
+
+
+def _dice(count: int) -> str:
+    return f"{count} {'die' if count == 1 else 'dice'}"
+
+
+class TableDice(ABC):
+    """Answers every request from single dice, and keeps them in `thrown`."""
+
+    def __init__(self) -> None:
+        self.thrown: list[Handful] = []
+
+    @abstractmethod
+    def _throw(self, count: int, sides: Sides) -> tuple[int, ...]: ...
+
+    def each(self, count: int, sides: Sides) -> tuple[int, ...]:
+        if count < 0:
+            raise Refusal(f"Cannot roll {count} dice: the count must be 0 or more.")
+        if count > MAX_HANDFUL:
+            raise TooLarge(f"Cannot roll {count:,} dice at once: the limit is {MAX_HANDFUL:,}.")
+        faces = self._throw(count, sides)
+        if faces:
+            self.thrown.append(Handful(_name(sides), faces))
+        return faces
+
+    def one(self, sides: Sides) -> int:
+        return self.each(1, sides)[0]
+
+    def pool(self, count: int, sides: Sides) -> tuple[int, ...]:
+        return tuple(sorted(self.each(count, sides)))
+
+    def total(self, count: int, sides: Sides) -> int:
+        return sum(self.each(count, sides))
+
+    def highest(self, count: int, sides: Sides) -> tuple[int, int]:
+        faces = self.each(count, sides)
+        if not faces:
+            raise Refusal("No dice have a highest face: roll at least 1.")
+        top = max(faces)
+        return top, faces.count(top)
+
+
+class RandomDice(TableDice):
+    """Dice from the system's generator or, given a seed, repeatable ones."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        super().__init__()
+        self.seed = seed
+        self._generator = random.SystemRandom() if seed is None else random.Random(seed)
+
+    def _throw(self, count: int, sides: Sides) -> tuple[int, ...]:
+        faces, choose = faces_of(sides), self._generator.choice
+        return tuple([choose(faces) for _ in range(count)])
+
+
+class GivenDice(TableDice):
+    """Faces that were already rolled: real dice from the table, a test, or the log."""
+
+    def __init__(self, faces: Iterable[int] | str) -> None:
+        super().__init__()
+        self._faces = read_faces(faces) if isinstance(faces, str) else tuple(faces)
+        self._used = 0
+
+    def _throw(self, count: int, sides: Sides) -> tuple[int, ...]:
+        needed = self._used + count
+        if needed > len(self._faces):
+            missing = needed - len(self._faces)
+            raise Refusal(
+                f"Too few dice: {len(self._faces)} given, but the roll needs "
+                f"{'at least ' if self._used else ''}{needed}. "
+                f"Add {missing} more ({_name(sides)})."
+            )
+        given, self._used = self._faces[self._used : needed], needed
+        possible = faces_of(sides)
+        aliases = {} if isinstance(sides, int) else dict(sides.aliases)
+        faces = tuple(aliases.get(face, face) for face in given)
+        for face in faces:
+            if face not in possible:
+                raise Refusal(
+                    f"A {_name(sides)} cannot show {face}: its faces are {_listed(possible)}."
+                )
+        return faces
+
+    def finish(self) -> None:
+        """Refuse if any given face was left unread."""
+        if self._used < len(self._faces):
+            takes = f"takes {_dice(self._used)}" if self._used else "rolls no dice"
+            way_out = "Leave out the rest." if self._used else "Leave them out."
+            raise Refusal(f"Too many dice: {len(self._faces)} given, but this {takes}. {way_out}")
+
+
+def _listed(faces: Sequence[int]) -> str:
+    distinct = faces if isinstance(faces, range) else sorted(set(faces))
+    if len(distinct) > 3 and distinct[-1] - distinct[0] == len(distinct) - 1:
+        return f"{distinct[0]} to {distinct[-1]}"
+    return ", ".join(map(str, distinct[:12])) + (", …" if len(distinct) > 12 else "")
+
+
+def read_faces(text: str) -> tuple[int, ...]:
+    """Faces as people type them: `1,3,2`, `1 3 2`, or `+ - 0` for Fate dice."""
+    plain = unicodedata.normalize("NFKC", text).replace("−", "-").strip().strip("[]()")
+    faces = []
+    for word in re.findall(r"[^\s,;]+", plain):
+        if not re.fullmatch(r"[+-]|[+-]?[0-9]{1,18}", word):
+            raise Refusal(f"{word[:20]!r} is not a die's face. Give whole numbers, such as 1,3,2.")
+        faces.append(int(word + "1" if word in "+-" else word))
+    return tuple(faces)

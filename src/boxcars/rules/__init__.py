@@ -1,0 +1,1 @@
+"""The rules that ship with boxcars. None of them imports another."""
