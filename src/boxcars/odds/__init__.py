@@ -1,0 +1,7 @@
+"""Exact odds: the Distribution type, and the odds of any function of a dice source."""
+
+from boxcars.odds.distribution import Distribution
+from boxcars.odds.enumeration import exact_odds
+from boxcars.odds.text import fraction_text, percent_text
+
+__all__ = ["Distribution", "exact_odds", "fraction_text", "percent_text"]
