@@ -2,27 +2,52 @@
 
 from __future__ import annotations
 
+import operator
+import random
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from math import lcm
-from typing import Any, Generic, TypeVar
+from itertools import accumulate, compress
+from math import lcm, sqrt
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from boxcars.errors import Refusal
 from boxcars.odds.text import fraction_text
 
+if TYPE_CHECKING:
+    from boxcars.odds.tally import Tally
+
 T = TypeVar("T", bound=Hashable)
 U = TypeVar("U", bound=Hashable)
+Operand: TypeAlias = "Distribution[Any] | int | Fraction"
 
 _NUMBERS = frozenset({int, Fraction, float})
 _SORTED = _NUMBERS | {bool}
+_NEVER = Fraction(0)
+
+
+def _operator(name: str, reflected: bool = False) -> Callable[[Any, Operand], Distribution[Any]]:
+    def method(self: Distribution[Any], other: Operand) -> Distribution[Any]:
+        # Loaded on first use: every command imports this module, and few do arithmetic.
+        from boxcars.odds.arithmetic import combine
+
+        return combine(name, other, self) if reflected else combine(name, self, other)
+
+    return method
 
 
 class Distribution(Generic[T]):
-    """The exact chance of each outcome, from a mapping of outcomes to weights."""
+    """The exact chance of each outcome, from a mapping of outcomes to weights.
+
+    Operators treat their two sides as separate rolls. `cut` is the chance that a die was stopped
+    while it was still exploding.
+    """
 
     __slots__ = ("_order", "_outcomes", "_total", "_weights", "cut")
 
     def __init__(self, weights: Mapping[T, int | Fraction]) -> None:
+        if not all(isinstance(weight, int | Fraction) for weight in weights.values()):
+            raise Refusal("Weights must be whole numbers or Fractions, so that odds stay exact.")
         if any(weight < 0 for weight in weights.values()) or not any(weights.values()):
             raise Refusal("Weights must be 0 or more, and at least one must be above 0.")
         scale = lcm(*{weight.denominator for weight in weights.values()})
@@ -33,61 +58,97 @@ class Distribution(Generic[T]):
         self._weights = [int(weights[outcome] * scale) for outcome in outcomes]
         self._total = sum(self._weights)
         self._order: Sequence[Any] | None = None
-        self.cut = Fraction(0)
+        self.cut = _NEVER
 
     @property
     def numeric(self) -> bool:
         """Whether every outcome is a number."""
-        return _NUMBERS.issuperset(map(type, self._outcomes))
+        return isinstance(self._outcomes, range) or _NUMBERS.issuperset(map(type, self._outcomes))
 
     def items(self) -> list[tuple[T, Fraction]]:
         """Each possible outcome with its chance, in order."""
-        return [
-            (outcome, Fraction(weight, self._total))
-            for outcome, weight in zip(self._outcomes, self._weights, strict=True)
-        ]
+        return [(outcome, Fraction(weight, self._total)) for outcome, weight in self.weights()]
+
+    def weights(self) -> list[tuple[T, int]]:
+        """Each possible outcome with a whole number in proportion to its chance, in order."""
+        return list(zip(self._outcomes, self._weights, strict=True))
 
     def p(self, outcome: T) -> Fraction:
         """The chance of exactly this outcome."""
-        return self._chance(lambda other: other == outcome)
+        if outcome not in self._outcomes:
+            return _NEVER
+        return Fraction(self._weights[self._outcomes.index(outcome)], self._total)
 
     def at_least(self, outcome: T) -> Fraction:
         """The chance of this outcome or a higher one."""
-        rank = self._ranking(outcome)
-        return self._chance(lambda other: rank(other) >= rank(outcome))
+        return Fraction(sum(self._weights[self._place(outcome, bisect_left) :]), self._total)
 
     def at_most(self, outcome: T) -> Fraction:
         """The chance of this outcome or a lower one."""
-        rank = self._ranking(outcome)
-        return self._chance(lambda other: rank(other) <= rank(outcome))
+        return Fraction(sum(self._weights[: self._place(outcome, bisect_right)]), self._total)
 
     def mean(self) -> Fraction:
-        pairs = zip(self._outcomes, self._weights, strict=True)
-        return Fraction(sum(outcome * weight for outcome, weight in pairs), self._total)
+        return self._moment(1)
+
+    def variance(self) -> Fraction:
+        return self._moment(2) - self._moment(1) ** 2
+
+    def deviation(self) -> float:
+        """The standard deviation."""
+        return sqrt(self.variance())
+
+    def percentile(self, percent: float | Fraction) -> T:
+        """The first outcome that at least `percent` in 100 rolls do not pass."""
+        if not 0 <= percent <= 100:
+            raise Refusal("A percentile must be from 0 to 100.")
+        needed = Fraction(str(percent)) * self._total / 100
+        outcome: T = self._outcomes[bisect_left(list(accumulate(self._weights)), needed)]
+        return outcome
+
+    def median(self) -> T:
+        return self.percentile(50)
+
+    def sample(self, count: int, seed: int | None = None) -> list[T]:
+        """Random outcomes, each with exactly its chance."""
+        draw, running = random.Random(seed).randrange, list(accumulate(self._weights))
+        return [self._outcomes[bisect_right(running, draw(self._total))] for _ in range(count)]
 
     def map(self, function: Callable[[T], U]) -> Distribution[U]:
         """The odds of `function(outcome)`."""
         weights: dict[U, int] = {}
-        for outcome, weight in zip(self._outcomes, self._weights, strict=True):
+        for outcome, weight in self.weights():
             image = function(outcome)
             weights[image] = weights.get(image, 0) + weight
-        return Distribution(weights)
+        mapped = Distribution(weights)
+        mapped.cut = self.cut
+        return mapped
+
+    def condition(self, test: Callable[[T], object]) -> Distribution[T]:
+        """The odds once it is known that `test(outcome)` holds. `cut` becomes an upper bound."""
+        weights = {outcome: weight for outcome, weight in self.weights() if test(outcome)}
+        if not weights:
+            raise Refusal("No outcome meets that condition. Loosen it.")
+        given = Distribution(weights)
+        given._order = self._order
+        given.cut = min(Fraction(1), self.cut * self._total / given._total)
+        return given
 
     def ordered(self, outcomes: Iterable[T]) -> Distribution[T]:
         """The same odds, with named outcomes ranked as given, from worst to best."""
-        order = list(outcomes)
-        weights = dict(zip(self._outcomes, self._weights, strict=True))
+        order, weights = list(outcomes), dict(self.weights())
         for outcome in weights.keys() - order:
             raise Refusal(f"The order leaves out {outcome!r}. List every outcome.")
         ranked = Distribution({outcome: weights.get(outcome, 0) for outcome in order})
-        ranked._order = order
+        ranked._order = None if self.numeric else order
+        ranked.cut = self.cut
         return ranked
 
     def to_json(self) -> dict[str, Any]:
         """Plain data, with each chance as an exact fraction in a string."""
         data: dict[str, Any] = {
             "outcomes": [
-                {"outcome": outcome, "p": fraction_text(chance)} for outcome, chance in self.items()
+                {"outcome": _plain(outcome), "p": fraction_text(chance)}
+                for outcome, chance in self.items()
             ]
         }
         if self.numeric:
@@ -96,14 +157,80 @@ class Distribution(Generic[T]):
             data["cut"] = fraction_text(self.cut)
         return data
 
-    def _ranking(self, outcome: T) -> Callable[[Any], Any]:
-        if self._order is None and type(outcome) in _SORTED:
-            return lambda number: number
+    __add__, __radd__ = _operator("+"), _operator("+", reflected=True)
+    __sub__, __rsub__ = _operator("-"), _operator("-", reflected=True)
+    __mul__, __rmul__ = _operator("*"), _operator("*", reflected=True)
+    __truediv__, __rtruediv__ = _operator("/"), _operator("/", reflected=True)
+    __floordiv__, __rfloordiv__ = _operator("//"), _operator("//", reflected=True)
+    __matmul__, __rmatmul__ = _operator("@"), _operator("@", reflected=True)
+    __lt__, __le__ = _operator("<"), _operator("<=")
+    __gt__, __ge__ = _operator(">"), _operator(">=")
+    equals = _operator("=")
+
+    def __neg__(self) -> Distribution[Any]:
+        return 0 - self
+
+    def __abs__(self) -> Distribution[Any]:
+        return self.map(abs)  # type: ignore[arg-type]
+
+    def __eq__(self, other: object) -> bool:
+        """Whether the odds are the same. For the chance of a tie, use `equals`."""
+        if not isinstance(other, Distribution):
+            return NotImplemented
+        mine = {outcome: weight * other._total for outcome, weight in self.weights()}
+        return mine == {outcome: weight * self._total for outcome, weight in other.weights()}
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._outcomes))
+
+    def __bool__(self) -> bool:
+        if isinstance(self._outcomes[0], bool):
+            raise TypeError("A comparison of rolls has odds, not one answer. Use .p(True).")
+        return True
+
+    def __repr__(self) -> str:
+        from boxcars.odds.display import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from boxcars.odds.display import as_html
+
+        return as_html(self)
+
+    def _moment(self, power: int) -> Fraction:
+        values = self._outcomes
+        if not isinstance(values, range):
+            if not _SORTED.issuperset(map(type, values)):
+                raise Refusal("These outcomes are not numbers. Turn them into numbers with map().")
+            values = [Fraction(value) if type(value) is float else value for value in values]
+        powers = values if power == 1 else (value**power for value in values)
+        return Fraction(sum(map(operator.mul, powers, self._weights)), self._total)
+
+    def _place(self, outcome: Any, bisect: Callable[..., int]) -> int:
+        if self._order is None and type(outcome) in _SORTED and type(self._outcomes[0]) in _SORTED:
+            return bisect(self._outcomes, outcome)
         ranks = {other: rank for rank, other in enumerate(self._order or self._outcomes)}
         if outcome not in ranks:
             raise Refusal(f"{outcome!r} has no rank here. Give it one with ordered().")
-        return ranks.__getitem__
+        return bisect(self._outcomes, ranks[outcome], key=ranks.__getitem__)
 
-    def _chance(self, test: Callable[[Any], bool]) -> Fraction:
-        pairs = zip(self._outcomes, self._weights, strict=True)
-        return Fraction(sum(weight for outcome, weight in pairs if test(outcome)), self._total)
+
+def _plain(outcome: object) -> object:
+    if isinstance(outcome, tuple):
+        return list(map(_plain, outcome))
+    return fraction_text(outcome) if isinstance(outcome, Fraction) else outcome
+
+
+def from_tally(tally: Tally, cut: Fraction | int = 0) -> Distribution[Any]:
+    """Wrap the result of the tuned algorithms without copying it."""
+    found: Distribution[Any] = Distribution.__new__(Distribution)
+    values, ways = tally.values, tally.ways
+    if not all(ways):
+        values, ways = list(compress(values, ways)), list(filter(None, ways))
+    if not isinstance(values, range) and Fraction in set(map(type, values)):
+        values = [value.numerator if value.denominator == 1 else value for value in values]
+    found._outcomes, found._weights, found._total = values, ways, tally.total
+    found._order = None
+    found.cut = Fraction(cut) if cut else _NEVER
+    return found

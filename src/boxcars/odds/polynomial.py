@@ -1,32 +1,144 @@
 """Polynomials with whole-number weights, as lists from the lowest power up.
 
-Adding two rolls multiplies their polynomials. Every division here is exact.
+Adding two rolls multiplies their polynomials. No weight is negative, and every division is exact.
+Each `*_cost` is an estimate in nanoseconds, from the lengths and the bits in a weight.
 """
+
+import decimal
+from itertools import accumulate, repeat
+from operator import add, mul, sub
+
+from boxcars.odds.text import whole_text
+
+
+def step_cost(bits: float, other_bits: float = 0) -> float:
+    """One multiplication and addition of weights, inside a loop."""
+    small, large = sorted((bits / 30 + 1, other_bits / 30 + 1))
+    return 70 + large * (2 + 1.5 * min(small, 6 * small**0.585))
 
 
 def uniform_power(count: int, sides: int) -> list[int]:
     """The ways to roll each total of `count` plain dice, from the lowest total up."""
-    if count == 1 or sides == 1:
-        return [1] * (count * (sides - 1) + 1)
     size = count * (sides - 1) + 1
+    if count == 1 or sides == 1:
+        return [1] * size
     half = (size + 1) // 2
     ways = [0] * sides + [1]
-    last = 1
-    near, far = 1 - sides - count * sides, count * sides - count + sides
-    for k in range(half - 1):
-        last = ((k + count) * last + (k + near) * ways[k + 1] + (far - k) * ways[k]) // (k + 1)
+    last, older = 1, 0
+    rise, near, far = count, 1 - sides - count * sides, count * sides - count + sides
+    # The loop reads the list `sides` places behind where it appends.
+    behind = iter(ways)
+    next(behind)
+    for k, old in zip(range(1, half), behind, strict=False):
+        last = (rise * last + near * old + far * older) // k
         ways.append(last)
+        older = old
+        rise += 1
+        near += 1
+        far -= 1
     del ways[:sides]
     ways += ways[: size - half][::-1]
     return ways
 
 
+def uniform_power_cost(size: float, bits: float) -> float:
+    return size * 2 * step_cost(bits)
+
+
 def power(base: list[int], count: int) -> list[int]:
     """`base` to the power `count`, by Miller's recurrence. Its first weight must not be 0."""
-    first = base[0]
-    terms = [(i, weight) for i, weight in enumerate(base) if i and weight]
-    ways = [first**count]
-    for k in range(1, count * (len(base) - 1) + 1):
-        total = sum(((count + 1) * i - k) * weight * ways[k - i] for i, weight in terms if i <= k)
-        ways.append(total // (k * first))
-    return ways
+    first, reach = base[0], len(base) - 1
+    weights = base[:0:-1]
+    factors = [(count + 1) * (reach - i) * weight for i, weight in enumerate(weights)]
+    ways = [0] * (reach - 1) + [first**count]
+    for k in range(1, count * reach + 1):
+        factors = list(map(sub, factors, weights))
+        ways.append(sum(map(mul, factors, ways[-reach:])) // (k * first))
+    return ways[max(reach - 1, 0) :]
+
+
+def power_cost(length: float, bits: float, count: int) -> float:
+    return length * count * (400 + (length + 2) * step_cost(bits * count, bits))
+
+
+def sliding_sum(ways: list[int], width: int) -> list[int]:
+    """The product with `width` weights of 1: the effect of one more plain die."""
+    sums = list(accumulate(ways))
+    sums += [sums[-1]] * (width - 1)
+    sums[width:] = map(sub, sums[width:], sums)
+    return sums
+
+
+def scaled(ways: list[int], factor: int) -> list[int]:
+    return ways if factor == 1 else list(map(mul, ways, repeat(factor)))
+
+
+def add_into(target: list[int], start: int, step: int, ways: list[int]) -> None:
+    """Add `ways` to every `step`th weight of `target`, from `start` on."""
+    places = slice(start, start + step * (len(ways) - 1) + 1, step)
+    target[places] = map(add, target[places], ways)
+
+
+def is_flat(ways: list[int]) -> bool:
+    return ways[0] == ways[-1] and ways.count(ways[0]) == len(ways)
+
+
+def multiply(long: list[int], short: list[int]) -> list[int]:
+    if len(long) < len(short):
+        long, short = short, long
+    if len(short) == 1:
+        return scaled(long, short[0])
+    for flat, other in ((short, long), (long, short)):
+        if is_flat(flat):
+            return scaled(sliding_sum(other, len(flat)), flat[0])
+    size = len(long) + len(short) - 1
+    long_bits, short_bits = sum(long).bit_length(), sum(short).bit_length()
+    costs = _costs(len(long), long_bits, len(short), short_bits)
+    if min(costs) == costs[0]:
+        ways = [0] * size
+        for start, weight in enumerate(short):
+            if weight:
+                add_into(ways, start, 1, scaled(long, weight))
+        return ways
+    if min(costs) == costs[1]:
+        width = (long_bits + short_bits) // 8 + 1
+        return unpack(pack(long, width) * pack(short, width), width, size)
+    return _decimal_product(long, short, (long_bits + short_bits) * 302 // 1000 + 1)
+
+
+def multiply_cost(length: float, bits: float, other_length: float, other_bits: float) -> float:
+    if length < other_length:
+        return min(_costs(other_length, other_bits, length, bits))
+    return min(_costs(length, bits, other_length, other_bits))
+
+
+def _costs(long: float, long_bits: float, short: float, short_bits: float) -> tuple[float, ...]:
+    """Weight by weight; packed into whole numbers; packed into decimals."""
+    bits, size = long_bits + short_bits, long + short
+    return (
+        short * (600 + long * step_cost(long_bits, short_bits)),
+        2_000 + size * (350 + bits / 2) + step_cost(long * bits, short * bits),
+        20_000 + size * (900 + bits * 22 + bits * bits / 250),
+    )
+
+
+def pack(ways: list[int], width: int) -> int:
+    """Kronecker substitution: the weights side by side in one number, `width` bytes each."""
+    return int.from_bytes(b"".join([way.to_bytes(width, "little") for way in ways]), "little")
+
+
+def unpack(packed: int, width: int, size: int) -> list[int]:
+    data, read = packed.to_bytes(width * size, "little"), int.from_bytes
+    return [read(data[at : at + width], "little") for at in range(0, len(data), width)]
+
+
+def _decimal_product(left: list[int], right: list[int], width: int) -> list[int]:
+    """Kronecker substitution in base ten: `decimal` multiplies huge numbers faster than `int`."""
+    exact = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX)
+    first, second = (
+        decimal.Decimal("".join([whole_text(way).zfill(width) for way in ways]))
+        for ways in (left, right)
+    )
+    digits = f"{exact.multiply(first, second):f}".zfill(width * (len(left) + len(right) - 1))
+    pieces = (digits[at : at + width] for at in range(0, len(digits), width))
+    return list(map(int, pieces) if width < 600 else map(int, map(decimal.Decimal, pieces)))

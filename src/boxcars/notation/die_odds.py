@@ -1,0 +1,74 @@
+"""What the modifiers that act on each die alone do to its odds."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from boxcars.notation.tree import Clamp, Condition, Count, Explode, Modifier, Reroll
+from boxcars.odds.budget import Odds
+from boxcars.odds.planner import Planner
+from boxcars.odds.tally import Tally, certain
+
+
+class DieOdds(NamedTuple):
+    """One kind of die. With `omit_cut`, the cases that the depth cuts short get no weight."""
+
+    planner: Planner
+    faces: Sequence[int]
+    fresh: Tally
+    depths: dict[Explode, int]
+    omit_cut: bool
+
+    def split(self, odds: Odds, condition: Condition) -> tuple[Tally, Tally]:
+        """The cases that miss the condition, and those that meet it."""
+        tally = self.planner.now(odds)
+        self.planner.spend(3_000 + 30 * tally.size)
+        span = condition.span(tally.values)
+        return tally.without(*span), tally.part(*span)
+
+    def score(
+        self, odds: Odds, modifiers: Sequence[Modifier], counting: Count | None = None
+    ) -> Odds:
+        """What a die with these odds adds to the total, with every die that it explodes into."""
+        planner = self.planner
+        for index, modifier in enumerate(modifiers):
+            if isinstance(modifier, Clamp):
+                odds = planner.apply(odds, modifier.apply)
+            elif isinstance(modifier, Reroll):
+                odds = self._rerolled(odds, modifier)
+            else:
+                assert isinstance(modifier, Explode)
+                if modifier.style != "!!":
+                    return self._exploded(odds, modifier, modifiers[index + 1 :], counting)
+                odds = self._exploded(odds, modifier, (), None)
+        return planner.apply(odds, counting.score, size=3) if counting else odds
+
+    def _rerolled(self, odds: Odds, reroll: Reroll) -> Odds:
+        trigger = reroll.trigger(self.faces)
+        stays, goes = self.split(odds, trigger)
+        again = self.fresh
+        if reroll.repeats:
+            clear, _ = self.split(again, trigger)
+            again = Tally(clear.values, clear.ways, sum(clear.ways))
+        chance = Tally((0,), [sum(goes.ways)], goes.total)
+        return self.planner.mix([(1, stays), (1, self.planner.add(again, chance))])
+
+    def _exploded(
+        self, odds: Odds, explode: Explode, later: Sequence[Modifier], counting: Count | None
+    ) -> Odds:
+        planner, trigger = self.planner, explode.trigger(self.faces)
+        first = [self.score(part, later, counting) for part in self.split(odds, trigger)]
+        extra = first
+        if odds is not self.fresh or explode.penalty:
+            extra = [
+                self.score(planner.add(part, certain(-explode.penalty)), later, counting)
+                for part in self.split(self.fresh, trigger)
+            ]
+        # From the last die that the depth allows, back to the first.
+        following: Odds = Tally((0,), [int(not (self.omit_cut and explode.repeats))], 1)
+        for stops, goes_on in [extra] * self.depths[explode] + [first]:
+            following = planner.mix([(1, stops), (1, planner.add(goes_on, following))])
+        return following
+
+
+def adds_dice(modifier: Modifier) -> bool:
+    return isinstance(modifier, Explode) and modifier.style != "!!"

@@ -1,0 +1,148 @@
+"""Reads the modifiers after a dice term or a group."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from boxcars.notation.cursor import SIGN, Cursor, plain_sign
+from boxcars.notation.limits import MAX_MODIFIERS
+from boxcars.notation.tree import Clamp, Condition, Count, Explode, Keep, Modifier, Reroll
+
+_KEEPS = {
+    **dict.fromkeys(["kh", "k"], (True, False)),
+    "kl": (False, False),
+    **dict.fromkeys(["dl", "pl", "d"], (False, True)),
+    **dict.fromkeys(["dh", "ph"], (True, True)),
+}
+_EXPLOSIONS: dict[str, Literal["!", "xo", "!!", "!p"]] = {
+    "!": "!",
+    "x": "!",
+    "e": "!",
+    "ie": "!",
+    "xo": "xo",
+    "!!": "!!",
+    "!p": "!p",
+}
+_BARE_NUMBER_MEANS = {"t": ">=", "f": "<="}
+
+_CONDITION = rf"(?: *(?:{SIGN}) *-?[0-9]+|[0-9]+)"
+_ONE = (
+    r"(?:k[hl]?|[dp][hl])(?: *[0-9]++(?! *d[0-9])|[0-9]+)?|d[0-9]+|(?:min?|max?) *-?[0-9]+"
+    rf"|(?:!!|!p(?![lh])|!|xo?|i?e)(?:(?! ){_CONDITION})?"
+    rf"|(?:r[ro]?|cs){_CONDITION}?|[tf]{_CONDITION}"
+)
+_MODIFIER = re.compile(_ONE)
+_PARTS = re.compile(rf"([a-z!]+) *({SIGN})? *(-?[0-9]+)?")
+_SPACED = re.compile(
+    rf" +(?=(?:[a-z<>=≥≤-]|(?<=[<>=≥≤]) +| +(?=[<>=≥≤]))*+[0-9!])(?=(?:{_ONE})++(?!\w))"
+)
+
+
+def is_modifiers(text: str) -> bool:
+    """Whether all of the text would read as modifiers, but for its spaces."""
+    closed = text.replace(" ", "")
+    return re.fullmatch(rf"(?=.*[0-9!])(?:{_ONE})++", closed) is not None
+
+
+class ModifierReader:
+    """Reads what follows the dice that begin at `start`. `faces` are theirs, if known."""
+
+    def __init__(self, cursor: Cursor, start: int, faces: Sequence[int] | None) -> None:
+        self._cursor = cursor
+        self._start = start
+        self._faces = faces
+        # What a die can show by now: unknown once a modifier has changed its value.
+        self._showing = faces
+        self._modifiers: list[Modifier] = []
+        self._counts: dict[str, tuple[Condition, int]] = {}
+
+    def read(self) -> tuple[tuple[Modifier, ...], Count | None]:
+        cursor = self._cursor
+        while found := cursor.take(_MODIFIER) or (cursor.take(_SPACED) and cursor.take(_MODIFIER)):
+            if len(self._modifiers) == MAX_MODIFIERS:
+                raise cursor.error(
+                    f"A term takes at most {MAX_MODIFIERS} modifiers.", found.start()
+                )
+            parts = _PARTS.match(found[0])
+            assert parts
+            name, sign, digits = parts.groups()
+            self._add(name, sign, None if digits is None else cursor.whole(digits), found.start())
+        return tuple(self._modifiers), self._counting() if self._counts else None
+
+    def _add(self, name: str, sign: str | None, number: int | None, at: int) -> None:
+        modifier: Modifier
+        if name in _KEEPS:
+            modifier = Keep(1 if number is None else number, *_KEEPS[name])
+        elif name[0] == "m":
+            modifier = Clamp(number or 0, is_minimum=name[1] == "i")
+            self._showing = None
+        elif name in _EXPLOSIONS:
+            modifier = Explode(_EXPLOSIONS[name], self._condition(name, sign, number, at))
+            if modifier.style in ("!!", "!p"):
+                self._showing = None
+        elif name[0] == "r":
+            modifier = Reroll(name == "rr", self._condition(name, sign, number, at))
+        else:
+            self._add_count(name, self._condition(name, sign, number, at), at)
+            return
+        if self._counts:
+            self._cursor.hints.append("Successes are counted last, after the other modifiers.")
+        self._modifiers.append(modifier)
+
+    def _add_count(self, name: str, condition: Condition | None, at: int) -> None:
+        kind = "failures" if name == "f" else "successes"
+        if kind in self._counts:
+            raise self._cursor.error(f"This counts {kind} twice. Leave one out.", at)
+        if condition is None:
+            if self._faces is None:
+                raise self._cursor.error("Say what counts as a success, as in cs>=5.", at)
+            condition = Condition(">=", self._faces[-1])
+        self._counts[kind] = condition, at
+
+    def _counting(self) -> Count:
+        failure, at = self._counts.get("failures", (None, 0))
+        if "successes" not in self._counts:
+            raise self._cursor.error("f takes failures off a count of successes: try cs>=7f1.", at)
+        return Count(self._counts["successes"][0], failure)
+
+    def _condition(
+        self, name: str, sign: str | None, number: int | None, at: int
+    ) -> Condition | None:
+        if number is None:
+            return None
+        condition = Condition(plain_sign(sign or _BARE_NUMBER_MEANS.get(name, "=")), number)
+        if self._showing is not None:
+            if not condition.hits(self._showing):
+                raise self._unmet(name, sign, condition, at)
+            self._hint(name, sign, condition, at, self._showing)
+        return condition
+
+    def _unmet(self, name: str, sign: str | None, condition: Condition, at: int) -> Exception:
+        dice = self._cursor.quote(self._start, at)
+        if name == "x" and not sign:
+            way_out = f"To multiply, write {dice}*{condition.number}."
+        elif sign:
+            rolled = f"({dice}{name})" if name in _EXPLOSIONS else dice
+            way_out = f"To compare the total, write {rolled}{condition.sign}{condition.number}."
+        else:
+            way_out = "Name a face that the die has."
+        wanted = f"{condition.sign} {condition.number}".removeprefix("= ")
+        return self._cursor.error(f"No face of {dice} is {wanted}. {way_out}", at)
+
+    def _hint(
+        self, name: str, sign: str | None, condition: Condition, at: int, faces: Sequence[int]
+    ) -> None:
+        hints, number = self._cursor.hints, condition.number
+        if sign in ("<", ">"):
+            hints.append(
+                f"{sign}{number} leaves out {number}. To include it, write {sign}={number}."
+            )
+        elif sign:
+            return
+        elif name == "x":
+            dice = self._cursor.quote(self._start, at)
+            hints.append(f"x{number} explodes on {number}. To multiply, write {dice}*{number}.")
+        elif name in ("e", "ie", "cs") and number < faces[-1]:
+            hints.append(f"{name}{number} means just {number}. For more, write {name}>={number}.")
+        elif name[0] == "r" and number > faces[0]:
+            hints.append(f"{name}{number} means just {number}. For less, write {name}<={number}.")

@@ -1,0 +1,239 @@
+"""Reads one expression by recursive descent.
+
+comparison = sum [sign sum]
+sum        = product {(+ | -) product}
+product    = operand {(* | / | //) operand}
+operand    = {+ | -} (number | dice | group | function) {label | adv | dis}
+"""
+
+import re
+from fractions import Fraction
+
+from boxcars.dice import Die, Sides, faces_of
+from boxcars.notation import limits
+from boxcars.notation.cursor import SIGN, Cursor, plain_sign, printable
+from boxcars.notation.modifiers import ModifierReader
+from boxcars.notation.tree import (
+    DIGITS,
+    EXTREMES,
+    FATE,
+    FUNCTIONS,
+    Call,
+    Comparison,
+    Group,
+    Keep,
+    Labelled,
+    Negative,
+    Node,
+    Number,
+    Product,
+    Sum,
+    Term,
+    unlabelled,
+)
+
+ADVANTAGE = re.compile(r" *(adv(?:antage)?|dis(?:advantage)?)(?![\w'’])")
+_D = r"d| +d(?=[0-9%{(]|f?(?![a-z]))"
+_NUMBER_OR_DICE = re.compile(rf"([0-9]*\.[0-9]+)|([0-9]+)((?!dis)(?:{_D}))?|d")
+_DICE_AFTER_BRACKET = re.compile(rf"(?![d][hl]|dis)(?:{_D})")
+_SIDES = re.compile(r"([0-9]+| +[0-9]++(?!d))|%|f|\(|\{")
+_FACE = re.compile(r" *([+-]?[0-9]+) *([,}])")
+_FUNCTION = re.compile(r"([a-z]+) *\(")
+_COMPARISON = re.compile(SIGN)
+_PRODUCT = re.compile(r"//|/|\*")
+_LABEL = re.compile(r" *\[([^\]]*)(\]?)")
+_ENDS_OPERAND = "+-*/<>=,)};"
+
+
+class Parser(Cursor):
+    def __init__(self, typed: str) -> None:
+        super().__init__(typed)
+        self.advantages: set[str] = set()
+        self.has_rolled_size = False
+        self._brackets = 0
+
+    def comparison(self) -> Node:
+        left = self._sum()
+        sign = self.take(_COMPARISON)
+        if not sign:
+            return left
+        if sign[0] == "=" and self.text[self.at : self.at + 1] in ("<", ">"):
+            raise self.error(f"Write {self.text[self.at]}= with the = last.", sign.start())
+        right = self._sum()
+        if _COMPARISON.match(self.text, self.at):
+            raise self.error("A check has one comparison. Put the other in brackets.")
+        return Comparison(left, plain_sign(sign[0]), right)
+
+    def _sum(self) -> Node:
+        parts = [self._product()]
+        while (sign := self.peek()) in ("+", "-"):
+            self.at += 1
+            part = self._product()
+            parts.append(part if sign == "+" else Negative(part))
+        return Sum(tuple(parts)) if len(parts) > 1 else parts[0]
+
+    def _product(self) -> Node:
+        first = self._operand()
+        if self.peek() not in ("*", "/"):
+            return first
+        factors, signs = [first], []
+        while self.peek() and (sign := self.take(_PRODUCT)):
+            signs.append(sign[0])
+            factors.append(self._operand())
+        product = Product(tuple(factors), tuple(signs))
+        limits.check_product(product)
+        return product
+
+    def _operand(self) -> Node:
+        negative = False
+        while (char := self.peek()) in ("+", "-"):
+            negative ^= char == "-"
+            self.at += 1
+        node = self._bracketed() if char in ("(", "{") else self._number_dice_or_call()
+        if self.text[self.at : self.at + 1] not in _ENDS_OPERAND:
+            node = self._suffixed(node)
+        return Negative(node) if negative else node
+
+    def _suffixed(self, node: Node) -> Node:
+        labels = []
+        while found := self.take(ADVANTAGE) or self.take(_LABEL):
+            if found.re is ADVANTAGE:
+                self.advantages.add(found[1][:3])
+            elif found[2]:
+                labels.append(printable(self.typed[found.start(1) : found.end(1)]).strip())
+            else:
+                raise self.error("This label is not closed. Add ].", found.start(1) - 1)
+        return Labelled(node, ", ".join(labels)) if labels else node
+
+    def _number_dice_or_call(self) -> Node:
+        start = self.at
+        found = self.take(_NUMBER_OR_DICE)
+        if not found:
+            return self._call()
+        decimal, digits, is_dice = found.groups()
+        if decimal:
+            value = Fraction(self.whole(decimal.replace(".", "")), 10 ** len(decimal.split(".")[1]))
+            return Number(value if value.denominator > 1 else value.numerator)
+        if digits and not is_dice:
+            return Number(self.whole(digits))
+        return self._term(limits.dice_count(self.whole(digits)) if digits else 1, start)
+
+    def _call(self) -> Node:
+        start = self.at
+        found = self.take(_FUNCTION)
+        if not found:
+            if self.at == len(self.text):
+                raise self.error("Something is missing here. Add a number or dice, such as 2d6.")
+            raise self.error("Expected a number or dice here, such as 3 or 2d6.")
+        name = found[1]
+        if name not in FUNCTIONS and name not in EXTREMES:
+            known = ", ".join([*FUNCTIONS, *EXTREMES])
+            raise self.error(f"There is no function {name[:20]}. Use one of {known}.", start)
+        arguments = self._members(")")
+        if name in FUNCTIONS and len(arguments) > 1:
+            raise self.error(f"{name} takes one value. Leave out the rest.", start)
+        if name in EXTREMES and len(arguments) == 1:
+            keep = "kh1" if name == "max" else "kl1"
+            raise self.error(f"{name} takes two or more values. For one die, use {keep}.", start)
+        return Call(name, arguments)
+
+    def _members(self, closer: str) -> tuple[Node, ...]:
+        """The values up to the end of the bracket that was just opened."""
+        self._brackets += 1
+        if self._brackets > limits.MAX_BRACKETS:
+            raise self.error(f"Brackets may nest at most {limits.MAX_BRACKETS} deep.", self.at - 1)
+        members = [self.comparison()]
+        while self.peek() == ",":
+            self.at += 1
+            members.append(self.comparison())
+        if self.peek() != closer:
+            raise self.error(f"Expected {closer} here, to close the bracket.")
+        self.at += 1
+        self._brackets -= 1
+        return tuple(members)
+
+    def _bracketed(self) -> Node:
+        start, is_round = self.at, self.text[self.at] == "("
+        self.at += 1
+        members = self._members(")" if is_round else "}")
+        if is_round and len(members) == 1 and self.take(_DICE_AFTER_BRACKET):
+            count = members[0]
+            return self._term(
+                limits.dice_count(count.value) if isinstance(count, Number) else count, start
+            )
+        end = self.at
+        modifiers, counting = ModifierReader(self, start, None).read()
+        keeps = tuple(modifier for modifier in modifiers if isinstance(modifier, Keep))
+        if len(keeps) < len(modifiers):
+            raise self.error(
+                "After brackets you can keep, drop or count. Put other modifiers on the dice "
+                "inside, as in (2d6!+1). To multiply, use *.",
+                end,
+            )
+        if len(members) > 1:
+            return Group(members, keeps, counting)
+        if not keeps and not counting:
+            return members[0]
+        dice = _added_dice(members[0])
+        if dice is None:
+            raise self.error(
+                "To keep or count among dice, the brackets may hold only added dice, as in "
+                "{2d8+1d6}kh2+3. To choose among totals, put commas between them.",
+                end,
+            )
+        return Group(dice, keeps, counting, pooled=True)
+
+    def _term(self, count: int | Node, start: int) -> Term:
+        sides = self._sides()
+        if self.text[self.at : self.at + 1] in _ENDS_OPERAND:
+            return Term(count, sides)
+        faces = faces_of(sides) if isinstance(sides, int | Die) else None
+        modifiers, counting = ModifierReader(self, start, faces).read()
+        if faces:
+            limits.check_ends(modifiers, faces)
+        first = modifiers[0] if modifiers else None
+        if (
+            isinstance(first, Keep)
+            and isinstance(count, int)
+            and first.drop
+            and first.amount >= count
+        ):
+            self.hints.append(f"{self.quote(start, self.at)} drops every die. To add dice, use +.")
+        return Term(count, sides, modifiers, counting)
+
+    def _sides(self) -> Sides | Node:
+        found = self.take(_SIDES)
+        if not found:
+            return 6
+        if digits := found[1]:
+            digits = digits.strip()
+            return DIGITS if digits == "66" else limits.die_sides(self.whole(digits))
+        if found[0] == "{":
+            return self._faces()
+        if found[0] != "(":
+            return 100 if found[0] == "%" else FATE
+        size, *others = self._members(")")
+        if others:
+            raise self.error("List a die's faces in braces, as in d{0,1,1,3}.", found.start())
+        if isinstance(size, Number):
+            return limits.die_sides(size.value)
+        self.has_rolled_size = True
+        return size
+
+    def _faces(self) -> Die:
+        faces = []
+        while found := self.take(_FACE):
+            faces.append(self.whole(found[1]))
+            if found[2] == "}":
+                faces.sort()
+                return Die(tuple(faces), "d{" + ",".join(map(str, faces)) + "}")
+        raise self.error("List the faces as whole numbers, as in d{0,1,1,3}.")
+
+
+def _added_dice(node: Node) -> tuple[Node, ...] | None:
+    """The terms of a sum that holds nothing but dice."""
+    parts = node.parts if isinstance(node, Sum) else (node,)
+    for part in map(unlabelled, parts):
+        if not isinstance(part, Term) or part.counting:
+            return None
+    return parts

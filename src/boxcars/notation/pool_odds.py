@@ -1,0 +1,95 @@
+"""The odds of a pool of dice after keeps and drops, by the method that suits its shape."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+from boxcars.notation import hand_odds
+from boxcars.notation.tree import Count, Keep
+from boxcars.odds.budget import Odds
+from boxcars.odds.keep import keep_plain, keep_window
+from boxcars.odds.planner import Planner
+from boxcars.odds.polynomial import is_flat
+from boxcars.odds.tally import Tally, collect
+from boxcars.odds.threshold import Hands, Source, Threshold
+
+# Dropping a few from many is quicker by thresholds than by placing every kept die.
+_MANY_FOR_EACH_DROPPED = 24
+
+
+def pool_odds(
+    planner: Planner, sources: Sequence[Source], keeps: Sequence[Keep], counting: Count | None
+) -> Odds:
+    score = counting.score if counting else None
+    singles = [(die, count) for die, count in sources if isinstance(die, Tally)]
+    if len(singles) == len(sources):
+        size = sum(count for _, count in singles)
+        start, stop = _window(size, keeps)
+        tuned = _tuned(planner, singles, size, start, stop, counting)
+        if tuned:
+            return tuned
+        if start == 0 or stop == size:
+            kept, highest = stop - start, start > 0
+            keep = Keep(kept, highest) if 2 * kept <= size else Keep(size - kept, not highest, True)
+            keeps = [keep]
+    if len(keeps) == 1 and keeps[0].amount:
+        keep = keeps[0]
+        return Threshold(planner, keep.amount, keep.highest, keep.drop, score).odds(sources)
+    hands = pool_hands(planner, sources, keeps)
+    planner.spend(sum(1_000 + 400 * len(hand) for hand in hands.ways))
+    return collect(
+        ((sum(map(score, hand) if score else hand), way) for hand, way in hands.ways.items()),
+        hands.total,
+    )
+
+
+def pool_hands(planner: Planner, sources: Sequence[Source], keeps: Sequence[Keep]) -> Hands:
+    parts: list[Hands] = []
+    for die, count in sources:
+        parts += [hand_odds.single_dice(planner, die) if isinstance(die, Tally) else die] * count
+    hands = hand_odds.pooled(planner, parts, hand_odds.early(keeps[0]) if keeps else None)
+    for keep in keeps:
+        hands = hand_odds.after_keep(planner, hands, keep)
+    return hands
+
+
+def _window(size: int, keeps: Sequence[Keep]) -> tuple[int, int]:
+    start, stop = 0, size
+    for keep in keeps:
+        first, last = keep.window(stop - start)
+        start, stop = start + first, start + last
+    return start, stop
+
+
+def _tuned(
+    planner: Planner,
+    dice: Sequence[tuple[Tally, int]],
+    size: int,
+    start: int,
+    stop: int,
+    counting: Count | None,
+) -> Odds | None:
+    """The ranks from `start` up to `stop`, where a method quicker than thresholds fits."""
+    kept, at_an_end = stop - start, start == 0 or stop == size
+    if kept in (0, size):
+        score = (counting.score if counting else None) if kept else lambda value: 0
+        return planner.add_all(
+            [planner.power(planner.apply(die, score) if score else die, n) for die, n in dice]
+        )
+    if len(dice) == 1:
+        die = dice[0][0]
+        if at_an_end and kept >= _MANY_FOR_EACH_DROPPED * (size - kept):
+            return None
+        if at_an_end and not counting and _is_plain(die):
+            return keep_plain(planner, size, die.size, kept, highest=start > 0)
+        close = isinstance(die.low, int) and isinstance(die.step, int)
+        if counting or (close and die.high - die.low < 20 * die.size and (kept > 1 or size > 4)):
+            return keep_window(planner, die, size, start, stop, counting.score if counting else int)
+    if kept == 1 and at_an_end and size <= 100:
+        every: list[Odds] = [die for die, count in dice for _ in range(count)]
+        best = reduce(planner.highest if start else planner.lowest, every)
+        return planner.apply(best, counting.score) if counting else best
+    return None
+
+
+def _is_plain(die: Tally) -> bool:
+    return die.values == range(1, die.total + 1) and is_flat(die.ways) and die.ways[0] == 1

@@ -1,0 +1,234 @@
+"""Rolls a tree with any dice source, and remembers what became of each die."""
+
+from collections.abc import Callable, Sequence
+from math import floor
+from operator import attrgetter
+from typing import Any, TypeAlias
+
+from boxcars.dice import Dice, Die, Sides, faces_of
+from boxcars.errors import TooLarge
+from boxcars.notation import limits
+from boxcars.notation.tree import (
+    DIGITS,
+    FUNCTIONS,
+    Call,
+    Comparison,
+    Count,
+    Explode,
+    Group,
+    Keep,
+    Labelled,
+    Negative,
+    Node,
+    Number,
+    Product,
+    Reroll,
+    Sum,
+    Term,
+    pooled_terms,
+)
+from boxcars.odds.operators import COMPARISONS, PRODUCTS, Value
+
+
+class RolledDie:
+    """A die, or a group member's total. `story` is what it showed on the way to its value."""
+
+    __slots__ = ("marks", "story", "value")
+
+    def __init__(self, value: Value) -> None:
+        self.value = value
+        self.story = ""
+        self.marks: tuple[str, ...] = ()
+
+    def mark(self, mark: str) -> None:
+        if mark not in self.marks:
+            self.marks += (mark,)
+
+    def become(self, value: Value, mark: str) -> None:
+        self.story = f"{self.story or self.value}→{value}"
+        self.value = value
+        self.mark(mark)
+
+
+# A term with no modifiers records its bare faces.
+Record: TypeAlias = tuple[Term | Group, Sequence[RolledDie] | Sequence[int]]
+
+_value_of = attrgetter("value")
+
+
+class Roller:
+    """`records` gains an entry as each term or group is finished.
+
+    With a `depth`, a die stops exploding where exact odds at that depth stop it.
+    """
+
+    __slots__ = ("depth", "dice", "drawn", "records")
+
+    def __init__(self, dice: Dice, depth: int | None = None) -> None:
+        self.dice = dice
+        self.depth = depth
+        self.drawn = 0
+        self.records: list[Record] = []
+
+    def value(self, node: Node) -> Value:
+        return _RULES[type(node)](self, node)
+
+    def result(self, root: Node) -> tuple[int, int | None, bool | None]:
+        """The total and, for a check, the target and whether it was met."""
+        if isinstance(root, Comparison):
+            total, target = floor(self.value(root.left)), floor(self.value(root.right))
+            return total, target, COMPARISONS[root.sign](total, target)
+        return floor(_RULES[type(root)](self, root)), None, None
+
+    def _sum(self, node: Sum) -> Value:
+        total: Value = 0
+        for part in node.parts:
+            total += part.value if type(part) is Number else _RULES[type(part)](self, part)
+        return total
+
+    def _product(self, node: Product) -> Value:
+        total = self.value(node.factors[0])
+        for sign, factor in zip(node.signs, node.factors[1:], strict=True):
+            total = PRODUCTS[sign](total, self.value(factor))
+        return total
+
+    def _call(self, node: Call) -> Value:
+        values = [self.value(argument) for argument in node.arguments]
+        if node.name in FUNCTIONS:
+            return FUNCTIONS[node.name](values[0])
+        return max(values) if node.name == "max" else min(values)
+
+    def _group(self, node: Group) -> Value:
+        members: list[RolledDie] = []
+        if node.pooled:
+            live = [die for term in pooled_terms(node) for die in self._live_dice(term)]
+        else:
+            live = members = [RolledDie(self.value(member)) for member in node.members]
+        for keep in node.keeps:
+            live = _keep(live, keep)
+        self.records.append((node, members))
+        return _read(live, node.counting)
+
+    def _term(self, node: Term) -> Value:
+        if node.modifiers or node.counting:
+            return _read(self._live_dice(node), node.counting)
+        count, sides = node.count, node.sides
+        if type(count) is not int or type(sides) is not int:
+            count, sides = self._count_and_sides(node)
+        faces = self._draw(count, sides)
+        self.records.append((node, faces))
+        return sum(faces)
+
+    def _count_and_sides(self, term: Term) -> tuple[int, Sides]:
+        count, sides = term.count, term.sides
+        if not isinstance(count, int):
+            count = limits.dice_count(self.value(count))
+        if not isinstance(sides, (int, Die)):
+            sides = limits.die_sides(self.value(sides))
+            limits.check_ends(term.modifiers, faces_of(sides))
+        return count, sides
+
+    def _draw(self, count: int, sides: Sides) -> Sequence[int]:
+        self.drawn += count
+        if self.drawn > limits.MAX_DRAWN:
+            raise TooLarge(
+                f"This roll takes more than {limits.MAX_DRAWN:,} dice, counting explosions and "
+                "rerolls. Use fewer dice, or let fewer faces repeat."
+            )
+        if sides is DIGITS:
+            digits = self.dice.each(2 * count, 6)
+            return [10 * tens + ones for tens, ones in zip(digits[::2], digits[1::2], strict=True)]
+        return self.dice.each(count, sides)
+
+    def _live_dice(self, term: Term) -> list[RolledDie]:
+        """Roll the term, and give the dice that were not dropped."""
+        count, sides = self._count_and_sides(term)
+        shown = list(map(RolledDie, self._draw(count, sides)))
+        live = shown
+        for modifier in term.modifiers:
+            if isinstance(modifier, Keep):
+                live = _keep(live, modifier)
+            elif isinstance(modifier, Explode):
+                extra = self._explode(live, modifier, sides)
+                live, shown = live + extra, shown + extra
+            elif isinstance(modifier, Reroll):
+                self._reroll(live, modifier, sides)
+            else:
+                for die in live:
+                    if (clamped := modifier.apply(die.value)) != die.value:
+                        die.become(clamped, "clamped")
+        self.records.append((term, shown))
+        return live
+
+    def _reroll(self, live: list[RolledDie], reroll: Reroll, sides: Sides) -> None:
+        holds = reroll.trigger(faces_of(sides)).holds
+        while live := [die for die in live if holds(die.value)]:
+            for die, face in zip(live, self._draw(len(live), sides), strict=True):
+                die.story = _shortened(die.story)
+                die.become(face, "rerolled")
+            if not reroll.repeats:
+                break
+
+    def _explode(self, live: list[RolledDie], explode: Explode, sides: Sides) -> list[RolledDie]:
+        """Explode in waves, as at a table, and give the new dice."""
+        holds = explode.trigger(faces_of(sides)).holds
+        waves = self.depth if explode.repeats else 1
+        extra: list[RolledDie] = []
+        due = [die for die in live if holds(die.value)]
+        while due and waves != 0:
+            again = []
+            for die, face in zip(due, self._draw(len(due), sides), strict=True):
+                die.mark("exploded")
+                if explode.style == "!!":
+                    die.story = f"{_shortened(die.story) or die.value}!+{face}"
+                    die.value += face
+                else:
+                    die = RolledDie(face)
+                    if explode.penalty:
+                        die.become(face - explode.penalty, "extra")
+                    die.mark("extra")
+                    extra.append(die)
+                if holds(face):
+                    again.append(die)
+            due, waves = again, waves and waves - 1
+        if explode.repeats:
+            for die in due:
+                die.mark("cut")
+        return extra
+
+
+def _shortened(story: str) -> str:
+    return story if len(story) < 80 else "…" + story[-60:]
+
+
+def _keep(live: list[RolledDie], keep: Keep) -> list[RolledDie]:
+    start, stop = keep.window(len(live))
+    ranked = sorted(live, key=_value_of)
+    for die in ranked[:start] + ranked[stop:]:
+        die.marks += ("dropped",)
+    return [die for die in live if "dropped" not in die.marks]
+
+
+def _read(live: list[RolledDie], counting: Count | None) -> Value:
+    if counting is None:
+        total: Value = sum(map(_value_of, live))
+        return total
+    total = 0
+    for die in live:
+        if score := counting.score(die.value):
+            die.marks += ("success" if score > 0 else "failure",)
+            total += score
+    return total
+
+
+_RULES: dict[type, Callable[[Roller, Any], Value]] = {
+    Number: lambda roller, node: node.value,
+    Term: Roller._term,
+    Group: Roller._group,
+    Sum: Roller._sum,
+    Negative: lambda roller, node: -roller.value(node.operand),
+    Product: Roller._product,
+    Call: Roller._call,
+    Comparison: lambda roller, node: int(bool(roller.result(node)[2])),
+    Labelled: lambda roller, node: roller.value(node.operand),
+}

@@ -1,0 +1,184 @@
+"""Plans the exact odds of a tree."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import reduce
+from math import floor, log
+
+from boxcars.dice import Die, Sides, faces_of
+from boxcars.notation import hand_odds, limits
+from boxcars.notation.die_odds import DieOdds
+from boxcars.notation.pool_odds import pool_hands, pool_odds
+from boxcars.notation.term_odds import source, term_odds
+from boxcars.notation.tree import (
+    FUNCTIONS,
+    Call,
+    Comparison,
+    Explode,
+    Group,
+    Keep,
+    Labelled,
+    Negative,
+    Node,
+    Number,
+    Product,
+    Sum,
+    Term,
+    is_whole,
+    pooled_terms,
+    terms,
+)
+from boxcars.odds.budget import Odds
+from boxcars.odds.planner import Planner
+from boxcars.odds.tally import Tally, certain, collect
+from boxcars.odds.threshold import Source
+
+CUT_RISK = 1e-9
+
+
+class TreeOdds:
+    """`uncut` lists, for each exploding term, the chance that no die is cut short, and the
+    number of dice. It is None where there is no such formula; then the chance is the weight
+    left when the tree is planned again with `omit_cut`.
+    """
+
+    def __init__(
+        self, planner: Planner, root: Node, depth: int | None, omit_cut: bool = False
+    ) -> None:
+        self.planner = planner
+        self._root = root
+        self._depth = depth
+        self._omit_cut = omit_cut
+        self._explosions = 0
+        self.uncut: list[tuple[Fraction, int]] | None = []
+
+    def whole(self, node: Node) -> Odds:
+        """The odds of the value, rounded down."""
+        if isinstance(node, Product) and node.signs[-1] == "/":
+            return self.odds(Product(node.factors, (*node.signs[:-1], "//")))
+        odds = self.odds(node)
+        return odds if is_whole(node) else self.planner.apply(odds, floor)
+
+    def odds(self, node: Node) -> Odds:
+        planner = self.planner
+        match node:
+            case Term():
+                return self._term(node)
+            case Number(value):
+                return certain(value)
+            case Sum(parts):
+                return planner.add_all([self.odds(part) for part in parts])
+            case Negative(operand):
+                return planner.negate(self.odds(operand))
+            case Labelled(operand):
+                return self.odds(operand)
+            case Product():
+                return self._product(node)
+            case Call(name, arguments):
+                values = [self.odds(argument) for argument in arguments]
+                if name in FUNCTIONS:
+                    return planner.apply(values[0], FUNCTIONS[name])
+                return reduce(planner.highest if name == "max" else planner.lowest, values)
+            case Comparison(left, sign, right):
+                return planner.compare(self.whole(left), self.whole(right), sign)
+            case Group():
+                return pool_odds(planner, self._sources(node), node.keeps, node.counting)
+
+    def _product(self, node: Product) -> Odds:
+        odds = self.odds(node.factors[0])
+        for sign, factor in zip(node.signs, node.factors[1:], strict=True):
+            odds = self.planner.product(odds, self.odds(factor), sign)
+        return odds
+
+    def _term(self, term: Term) -> Odds:
+        count, sides = term.count, term.sides
+        if type(count) is int and type(sides) is int and not term.modifiers and not term.counting:
+            return self.planner.plain_dice(count, sides)
+        counts = self._counts(term)
+        sizes, out_of = self.sizes(term)
+        parts = [
+            (way, term_odds(self._die(term, sides, counts), counts, term)) for sides, way in sizes
+        ]
+        if out_of == 1 and parts:
+            return parts[0][1]
+        return self.planner.mix(parts or [(0, certain(0))], out_of, nested=False)
+
+    def _sources(self, group: Group) -> list[Source]:
+        if not group.pooled:
+            # Each member is planned, even a repeated one, so that its explosions are noted.
+            totals = {member: self.planner.now(self.odds(member)) for member in group.members}
+            return [(totals[member], count) for member, count in Counter(group.members).items()]
+        then = group.keeps[0] if group.keeps else None
+        return [self._source(term, then) for term in pooled_terms(group)]
+
+    def _source(self, term: Term, then: Keep | None) -> Source:
+        counts = self._counts(term)
+        sizes, out_of = self.sizes(term)
+        cases = []
+        for sides, way in sizes:
+            die = self._die(term, sides, counts)
+            for count, count_way in counts.pairs():
+                cases.append((way * count_way, source(die, int(count), term.modifiers, then)))
+        if out_of * counts.total == 1 and cases:
+            return cases[0][1]
+        keeps = [then] if then and hand_odds.early(then) else []
+        parts = [(way, pool_hands(self.planner, [case], keeps)) for way, case in cases]
+        return hand_odds.mixed(self.planner, parts, out_of * counts.total), 1
+
+    def _counts(self, term: Term) -> Tally:
+        if isinstance(term.count, int):
+            return certain(term.count)
+        counts = self.planner.now(self.whole(term.count))
+        self.planner.spend(600 * counts.size)
+        return collect(((limits.dice_count(n), way) for n, way in counts.pairs()), counts.total)
+
+    def sizes(self, term: Term) -> tuple[list[tuple[Sides, int]], int]:
+        """Each die that the term may use with its ways, and the ways in all."""
+        if isinstance(term.sides, int | Die):
+            return [(term.sides, 1)], 1
+        sizes = self.planner.now(self.whole(term.sides))
+        self.planner.spend(3_000 * sizes.size)
+        found: list[tuple[Sides, int]] = [(limits.die_sides(n), way) for n, way in sizes.pairs()]
+        for sides, _ in found:
+            limits.check_ends(term.modifiers, faces_of(sides))
+        return found, sizes.total
+
+    def _die(self, term: Term, sides: Sides, counts: Tally) -> DieOdds:
+        faces = faces_of(sides)
+        self.planner.spend(10_000 + 10 * len(faces))
+        if isinstance(sides, int):
+            fresh = Tally(faces, [1] * sides, sides)
+        else:
+            fresh = collect(((face, 1) for face in faces), len(faces))
+        depths: dict[Explode, int] = {}
+        dice = float(counts.high)
+        for index, explode in enumerate(term.modifiers):
+            if not isinstance(explode, Explode):
+                continue
+            if not explode.repeats:
+                depths[explode], dice = 1, 2 * dice
+                continue
+            chance = Fraction(explode.trigger(faces).hits(faces), len(faces))
+            depths[explode] = depth = self._depth_for(dice, float(chance), is_fresh=index == 0)
+            dice /= float(1 - chance)
+            is_fixed = isinstance(term.count, int) and isinstance(term.sides, int | Die)
+            if index or not is_fixed:
+                self.uncut = None
+            elif self.uncut is not None:
+                self.uncut.append((1 - chance ** (depth + 1), int(counts.high)))
+        return DieOdds(self.planner, faces, fresh, depths, self._omit_cut)
+
+    def _depth_for(self, dice: float, chance: float, is_fresh: bool) -> int:
+        """Deep enough that all the explosions in the tree together stay under the risk."""
+        if self._depth is not None:
+            return self._depth
+        if not chance or not dice:
+            return 1
+        self._explosions = self._explosions or sum(
+            isinstance(modifier, Explode)
+            for term in terms(self._root)
+            for modifier in term.modifiers
+        )
+        rolls = floor(log(CUT_RISK / self._explosions / dice) / log(chance) + 1e-9) + 1
+        self.planner.spend(rolls * 1_000)
+        return rolls - is_fresh

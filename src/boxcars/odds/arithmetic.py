@@ -1,0 +1,52 @@
+"""The operators of Distribution."""
+
+from fractions import Fraction
+from typing import Any
+
+from boxcars.errors import Refusal, TooLarge
+from boxcars.odds.budget import Odds, OverBudget, result_of
+from boxcars.odds.distribution import Distribution, from_tally
+from boxcars.odds.operators import COMPARISONS
+from boxcars.odds.planner import Planner
+from boxcars.odds.repeats import rolled_count
+from boxcars.odds.tally import Tally
+
+
+def combine(sign: str, left: object, right: object) -> Distribution[Any]:
+    """`left sign right`, for two separate rolls. `n @ roll` adds up n rolls."""
+    first, second = _as_odds(left), _as_odds(right)
+    planner = Planner()
+    try:
+        odds = _plan(planner, sign, _tally(first), _tally(second))
+    except OverBudget as reason:
+        raise TooLarge(f"This result is out of reach: {reason}. Use smaller rolls.") from None
+    planner.finish()
+    uncut = 1 - second.cut
+    if sign == "@" and second.cut:
+        uncut = sum((chance * uncut**count for count, chance in first.items()), Fraction(0))
+    found = from_tally(result_of(odds), 1 - (1 - first.cut) * uncut)
+    return found.map(bool) if sign in COMPARISONS else found
+
+
+def _as_odds(side: object) -> Distribution[Any]:
+    return side if isinstance(side, Distribution) else Distribution({side: 1})
+
+
+def _plan(planner: Planner, sign: str, left: Tally, right: Tally) -> Odds:
+    if sign in COMPARISONS:
+        return planner.compare(left, right, sign)
+    if sign in "+-":
+        return planner.add(left, right if sign == "+" else planner.negate(right))
+    if sign != "@":
+        return planner.product(left, right, sign)
+    if left.low < 0 or any(count.denominator != 1 for count in left.values):
+        raise Refusal("The number of rolls to the left of @ must be a whole number, 0 or more.")
+    return rolled_count(planner, left, right)
+
+
+def _tally(odds: Distribution[Any]) -> Tally:
+    outcomes, ways = zip(*odds.weights(), strict=True)
+    if not all(isinstance(outcome, int | Fraction | float) for outcome in outcomes):
+        raise Refusal("Arithmetic needs numbers. Turn named outcomes into numbers with map().")
+    values = [int(outcome) if outcome % 1 == 0 else Fraction(outcome) for outcome in outcomes]
+    return Tally(values, list(ways), sum(ways))

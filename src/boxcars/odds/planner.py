@@ -1,0 +1,171 @@
+"""Arithmetic on odds within a budget: each step's cost, its shape, and the choice of method."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import log2
+
+from boxcars.odds import polynomial, tally
+from boxcars.odds.budget import Budget, Odds, Shape
+from boxcars.odds.operators import PRODUCTS, Value
+from boxcars.odds.polynomial import step_cost
+from boxcars.odds.tally import Tally, cells, certain, common_step, is_dense
+
+# One case handled through a dictionary, when its value is a whole number and when it is not.
+_CASE = 350
+_FRACTION_CASE = 6_000
+
+
+def _case_cost(*inputs: Odds) -> int:
+    whole = all(type(odds.low) is int and type(odds.step) is int for odds in inputs)
+    return _CASE if whole else _FRACTION_CASE
+
+
+def power_bits(total: int, count: int) -> int:
+    return int(log2(total) * count) + 1
+
+
+class Planner(Budget):
+    def plain_dice(self, count: int, sides: int) -> Odds:
+        size, bits = count * (sides - 1) + 1, power_bits(sides, count)
+        return self.step(
+            polynomial.uniform_power_cost(size, bits) if count > 1 else size * 5,
+            Shape(size, bits, count, count * sides, 1),
+            lambda: tally.evenly(count, 1, polynomial.uniform_power(count, sides), sides**count),
+        )
+
+    def apply(self, odds: Odds, function: Callable[[Value], Value], size: int = 0) -> Odds:
+        """`size` bounds the number of results, where that is known."""
+        shape = Shape(size or odds.size, odds.bits)
+        cost = odds.size * (2 * _case_cost(odds) + step_cost(odds.bits))
+        return self.step(cost, shape, partial(tally.apply, function=function), odds)
+
+    def negate(self, odds: Odds) -> Odds:
+        shape = Shape(odds.size, odds.bits, -odds.high, -odds.low, odds.step)
+        return self.step(odds.size * _case_cost(odds) / 6, shape, tally.negate, odds)
+
+    def add(self, left: Odds, right: Odds) -> Odds:
+        pairs, bits = left.size * right.size, left.bits + right.bits
+        if left.step is None or right.step is None:
+            shape = Shape(pairs, bits)
+        else:
+            low, high = left.low + right.low, left.high + right.high
+            step = common_step(left.step, right.step)
+            length = cells(low, high, step)
+            if is_dense(length, pairs):
+                cost = _product_cost(left, right, step)
+                if type(low) is not int or type(step) is not int:
+                    cost += 2 * length * _FRACTION_CASE
+                return self.step(cost, Shape(length, bits, low, high, step), tally.add, left, right)
+            shape = Shape(pairs, bits, low, high, step)
+        cost = pairs * (_case_cost(left, right) + step_cost(left.bits, right.bits))
+        return self.step(cost, shape, tally.add, left, right)
+
+    def add_all(self, parts: Sequence[Odds]) -> Odds:
+        """Like sizes are added first, which keeps the early products short."""
+        parts = sorted(parts, key=lambda part: part.size) or [certain(0)]
+        while len(parts) > 1:
+            sums = list(map(self.add, parts[::2], parts[1::2]))
+            parts = sums + parts[2 * len(sums) :]
+        return parts[0]
+
+    def power(self, odds: Odds, count: int) -> Odds:
+        """The sum of `count` separate rolls."""
+        if count < 2:
+            return odds if count else certain(0)
+        if isinstance(odds, Tally) and odds.ways[0]:
+            length, bits = cells(odds.low, odds.high, odds.step), power_bits(odds.total, count)
+            size = (length - 1) * count + 1
+            if length == odds.size and polynomial.is_flat(odds.ways):
+                cost = polynomial.uniform_power_cost(size, bits) + size * step_cost(bits, bits / 2)
+                direct = True
+            else:
+                cost = polynomial.power_cost(length, odds.bits, count)
+                by_halves = 1.5 * polynomial.multiply_cost(size / 2, bits / 2, size / 2, bits / 2)
+                direct = is_dense(length, odds.size**2) and cost < by_halves + 20_000 * log2(count)
+            if direct:
+                cost += size * (_case_cost(odds) - _CASE)
+                shape = Shape(size, bits, odds.low * count, odds.high * count, odds.step)
+                return self.step(cost, shape, partial(tally.power, count=count), odds)
+        half = self.power(odds, count // 2)
+        whole = self.add(half, half)
+        return self.add(whole, odds) if count % 2 else whole
+
+    def product(self, left: Odds, right: Odds, sign: str) -> Odds:
+        return self._times(left, right) if sign == "*" else self._divide(left, right, sign)
+
+    def _times(self, left: Odds, right: Odds) -> Odds:
+        size, bits = left.size * right.size, left.bits + right.bits
+        cost = size * (_case_cost(left, right) + step_cost(left.bits, right.bits))
+        shape = Shape(size, bits)
+        if left.step is not None and right.step is not None:
+            corners = [a * b for a in (left.low, left.high) for b in (right.low, right.high)]
+            step = common_step(left.step * right.step, left.step * right.low, left.low * right.step)
+            low, high = min(corners), max(corners)
+            shape = Shape(min(size, cells(low, high, step)), bits, low, high, step)
+        return self.step(cost, shape, tally.times, left, right)
+
+    def _divide(self, left: Odds, right: Odds, sign: str) -> Odds:
+        pairs, bits = left.size * right.size, left.bits + right.bits
+        shape, case = Shape(pairs, bits), 2 * _FRACTION_CASE
+        if sign == "//" and left.step is not None and right.step is not None and right.low > 0:
+            corners = [a // b for a in (left.low, left.high) for b in (right.low, right.high)]
+            low, high = min(corners), max(corners)
+            shape = Shape(min(pairs, high - low + 1), bits, low, high, 1)
+            case = _case_cost(left, right)
+        cost = pairs * (case + step_cost(left.bits, right.bits))
+        return self.step(cost, shape, partial(tally.pairwise, function=PRODUCTS[sign]), left, right)
+
+    def highest(self, left: Odds, right: Odds) -> Odds:
+        shape = _union((left, right), left.bits + right.bits)
+        cost = shape.size * (3 * _case_cost(left, right) + step_cost(left.bits, right.bits))
+        return self.step(cost, shape, tally.highest, left, right)
+
+    def lowest(self, left: Odds, right: Odds) -> Odds:
+        return self.negate(self.highest(self.negate(left), self.negate(right)))
+
+    def compare(self, left: Odds, right: Odds, sign: str) -> Odds:
+        each = 4 * _case_cost(left, right) + 2 * step_cost(left.bits, right.bits)
+        cost = left.size * step_cost(left.bits) + right.size * each
+        shape = Shape(2, left.bits + right.bits, 0, 1, 1)
+        return self.step(cost, shape, partial(tally.compare, sign=sign), left, right)
+
+    def mix(self, parts: Sequence[tuple[int, Odds]], out_of: int = 1, nested: bool = True) -> Odds:
+        """The parts' chances times their factors, added up, and divided by `out_of`.
+
+        `nested` says that every part's total divides the largest one.
+        """
+        factors, inputs = zip(*parts, strict=True)
+        if nested:
+            bits = max([odds.bits for odds in inputs])
+        else:
+            bits = sum([odds.bits for odds in inputs])
+        shape = _union(inputs, bits + out_of.bit_length())
+        dense = shape.step is not None and shape.size == cells(shape.low, shape.high, shape.step)
+        case = _case_cost(*inputs) - _CASE * dense
+        cost = sum(
+            [
+                2_000 + odds.size * (case + step_cost(odds.bits, shape.bits - odds.bits))
+                for odds in inputs
+            ]
+        )
+        return self.step(cost, shape, partial(tally.mix, factors, out_of), *inputs)
+
+
+def _product_cost(left: Odds, right: Odds, step: Value) -> float:
+    lengths = [cells(odds.low, odds.high, step) for odds in (left, right)]
+    for odds, length in zip((left, right), lengths, strict=True):
+        if isinstance(odds, Tally) and length == odds.size and polynomial.is_flat(odds.ways):
+            each = step_cost(left.bits + right.bits, odds.ways[0].bit_length())
+            return sum(lengths) * each * (2 if length > 1 else 0.5)
+    return polynomial.multiply_cost(lengths[0], left.bits, lengths[1], right.bits)
+
+
+def _union(parts: Sequence[Odds], bits: int) -> Shape:
+    size = sum([part.size for part in parts])
+    steps = [part.step for part in parts if part.step is not None]
+    if len(steps) < len(parts):
+        return Shape(size, bits)
+    low, high = min([part.low for part in parts]), max([part.high for part in parts])
+    step = common_step(*steps, *[part.low - low for part in parts])
+    length = cells(low, high, step)
+    return Shape(length if is_dense(length, size) else size, bits, low, high, step)

@@ -1,0 +1,22 @@
+"""How far long work has come, for whoever cares to show it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_watcher: ContextVar[Callable[[float], None] | None] = ContextVar("watcher", default=None)
+
+
+@contextmanager
+def watching(watcher: Callable[[float], None]) -> Iterator[None]:
+    """Call `watcher` with the share done, from 0 to 1. It may raise to stop the work."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def report(share: float) -> None:
+    if watcher := _watcher.get():
+        watcher(share)

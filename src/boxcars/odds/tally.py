@@ -1,0 +1,222 @@
+"""Whole-number weights over numbers: the working form of odds, and arithmetic on it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import accumulate, compress
+from math import gcd, lcm
+
+from boxcars.odds import polynomial
+from boxcars.odds.operators import COMPARISONS, Value
+
+
+class Tally:
+    """`values[i]` has the chance `ways[i] / total`. Values ascend; ways may be 0.
+
+    The ways add up to less than the total in a tally of only some of the cases.
+    """
+
+    __slots__ = ("_step", "bits", "high", "low", "size", "total", "values", "ways")
+
+    def __init__(self, values: Sequence[Value], ways: list[int], total: int) -> None:
+        self.values = values
+        self.ways = ways
+        self.total = total
+        self.low, self.high = values[0], values[-1]
+        self.size = len(ways)
+        self.bits = total.bit_length()
+        self._step: Value | None = None
+
+    @property
+    def step(self) -> Value:
+        """The largest number that divides every gap between values: 0 if there is no gap."""
+        if self.size == 1:
+            return 0
+        if isinstance(self.values, range):
+            return self.values.step
+        if self._step is None:
+            self._step = common_step(*[value - self.low for value in self.values])
+        return self._step
+
+    def pairs(self) -> Iterator[tuple[Value, int]]:
+        """Each value that can happen, with its ways."""
+        return compress(zip(self.values, self.ways, strict=True), self.ways)
+
+    def part(self, start: int, stop: int) -> Tally:
+        """Only the cases from one index up to another."""
+        if start >= stop:
+            return Tally((self.low,), [0], self.total)
+        return Tally(self.values[start:stop], self.ways[start:stop], self.total)
+
+    def without(self, start: int, stop: int) -> Tally:
+        if start == 0 or stop == self.size:
+            return self.part(stop, self.size) if start == 0 else self.part(0, start)
+        ways = self.ways[:start] + [0] * (stop - start) + self.ways[stop:]
+        return Tally(self.values, ways, self.total)
+
+    def spread(self, step: Value) -> list[int]:
+        """The ways as a polynomial in which each power is one `step`."""
+        length = cells(self.low, self.high, step)
+        if length == self.size:
+            return self.ways
+        ways = [0] * length
+        for value, way in zip(self.values, self.ways, strict=True):
+            ways[(value - self.low) // step] = way
+        return ways
+
+
+def common_step(*gaps: Value) -> Value:
+    try:
+        return gcd(*gaps)  # type: ignore[arg-type]
+    except TypeError:
+        scale = lcm(*{gap.denominator for gap in gaps})
+        step = gcd(*[gap.numerator * (scale // gap.denominator) for gap in gaps])
+        return step if scale == 1 else Fraction(step, scale)
+
+
+def cells(low: Value, high: Value, step: Value) -> int:
+    """How many evenly spaced values there are from `low` to `high`."""
+    return (high - low) // step + 1 if step else 1
+
+
+def evenly(low: Value, step: Value, ways: list[int], total: int) -> Tally:
+    step = step or 1
+    if isinstance(low, int) and isinstance(step, int):
+        return Tally(range(low, low + step * len(ways), step), ways, total)
+    return Tally([low + step * index for index in range(len(ways))], ways, total)
+
+
+def certain(value: Value) -> Tally:
+    return Tally((value,), [1], 1)
+
+
+def collect(pairs: Iterable[tuple[Value, int]], total: int) -> Tally:
+    """Add up the ways of equal values."""
+    found: dict[Value, int] = {}
+    for value, way in pairs:
+        found[value] = found.get(value, 0) + way
+    return _sorted(found, total)
+
+
+def _sorted(found: dict[Value, int], total: int) -> Tally:
+    values = sorted(found) or [0]
+    return Tally(values, [found.get(value, 0) for value in values], total)
+
+
+def apply(tally: Tally, function: Callable[[Value], Value]) -> Tally:
+    return collect(((function(value), way) for value, way in tally.pairs()), tally.total)
+
+
+def negate(tally: Tally) -> Tally:
+    if isinstance(tally.values, range):
+        return evenly(-tally.high, tally.step, tally.ways[::-1], tally.total)
+    return Tally([-value for value in reversed(tally.values)], tally.ways[::-1], tally.total)
+
+
+def pairwise(left: Tally, right: Tally, function: Callable[[Value, Value], Value]) -> Tally:
+    found: dict[Value, int] = {}
+    others = list(right.pairs())
+    for value, way in left.pairs():
+        for other, other_way in others:
+            result = function(value, other)
+            found[result] = found.get(result, 0) + way * other_way
+    return _sorted(found, left.total * right.total)
+
+
+def is_dense(length: int, pairs: int) -> bool:
+    """Whether a list with a place for every value is no longer than a list of the cases."""
+    return length <= 2 * pairs
+
+
+def add(left: Tally, right: Tally) -> Tally:
+    step, low = common_step(left.step, right.step), left.low + right.low
+    if not is_dense(cells(low, left.high + right.high, step), left.size * right.size):
+        return pairwise(left, right, lambda first, second: first + second)
+    ways = polynomial.multiply(left.spread(step), right.spread(step))
+    return evenly(low, step, ways, left.total * right.total)
+
+
+def power(tally: Tally, count: int) -> Tally:
+    """The sum of `count` rolls. The lowest value must be possible."""
+    base = tally.spread(tally.step)
+    if polynomial.is_flat(base):
+        ways = polynomial.scaled(polynomial.uniform_power(count, len(base)), base[0] ** count)
+    else:
+        ways = polynomial.power(base, count)
+    return evenly(tally.low * count, tally.step, ways, tally.total**count)
+
+
+def times(left: Tally, right: Tally) -> Tally:
+    """The product. Between runs of positive numbers, each row of it is evenly spaced."""
+    rows, row = sorted((left, right), key=lambda tally: tally.size)
+    low, high = left.low * right.low, left.high * right.high
+    if not (
+        isinstance(rows.values, range)
+        and isinstance(row.values, range)
+        and min(left.low, right.low) > 0
+        and is_dense(int(high - low), left.size * right.size)
+    ):
+        return pairwise(left, right, lambda first, second: first * second)
+    ways = [0] * (int(high) + 1)
+    # A square is symmetric, so each pair of values is worked out once.
+    square = rows.values == row.values and rows.ways == row.ways
+    for index, (value, way) in enumerate(zip(rows.values, rows.ways, strict=True)):
+        place, stride, others = value * row.values[0], value * row.values.step, row.ways
+        if square:
+            ways[value * value] += way * way
+            way, others = 2 * way, others[:index]
+        for other in others:
+            ways[place] += way * other
+            place += stride
+    values = list(compress(range(len(ways)), ways)) or [0]
+    return Tally(values, list(filter(None, ways)) or [0], left.total * right.total)
+
+
+def mix(factors: Sequence[int], out_of: int, *parts: Tally) -> Tally:
+    """The sum of each part's chances times its factor, divided by `out_of`."""
+    total = lcm(*[part.total for part in parts])
+    factors = [factor * (total // part.total) for factor, part in zip(factors, parts, strict=True)]
+    low, high = min([part.low for part in parts]), max([part.high for part in parts])
+    step = common_step(*[gap for part in parts for gap in (part.step, part.low - low)]) or 1
+    length = cells(low, high, step)
+    if not is_dense(length, sum([part.size for part in parts])):
+        cases = (
+            (value, way * factor)
+            for factor, part in zip(factors, parts, strict=True)
+            for value, way in part.pairs()
+        )
+        return collect(cases, total * out_of)
+    ways = [0] * length
+    for factor, part in zip(factors, parts, strict=True):
+        own_step = part.step if isinstance(part.values, range) and part.size > 1 else step
+        weights = polynomial.scaled(part.spread(own_step), factor)
+        polynomial.add_into(ways, (part.low - low) // step, own_step // step, weights)
+    return evenly(low, step, ways, total * out_of)
+
+
+def highest(left: Tally, right: Tally) -> Tally:
+    """The higher of two rolls: both are at most a value, but not both are under it."""
+    left_ways, right_ways = dict(left.pairs()), dict(right.pairs())
+    found: dict[Value, int] = {}
+    left_sum = right_sum = under = 0
+    for value in sorted(left_ways.keys() | right_ways.keys()):
+        left_sum += left_ways.get(value, 0)
+        right_sum += right_ways.get(value, 0)
+        if at_most := left_sum * right_sum:
+            found[value], under = at_most - under, at_most
+    return _sorted(found, left.total * right.total)
+
+
+def compare(left: Tally, right: Tally, sign: str) -> Tally:
+    """1 where `left sign right` holds, and 0 elsewhere."""
+    holds = COMPARISONS[sign]
+    running = [0, *accumulate(left.ways)]
+    under = at_most = 0
+    for value, way in right.pairs():
+        under += way * running[bisect_left(left.values, value)]
+        at_most += way * running[bisect_right(left.values, value)]
+    cases = running[-1] * sum(right.ways)
+    met = under * holds(0, 1) + (at_most - under) * holds(0, 0) + (cases - at_most) * holds(1, 0)
+    return Tally(range(2), [cases - met, met], left.total * right.total)

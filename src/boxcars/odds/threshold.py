@@ -1,0 +1,137 @@
+"""Keep or drop the first few of any mix of dice, even dice that explode into more dice.
+
+Pass the values in order, from the end that is kept or dropped. At each one, work out the cases in
+which fewer than `amount` dice have been passed. The cases that stop being so at a value are those
+whose last kept, or last dropped, die shows it.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from math import comb
+from typing import NamedTuple, TypeAlias
+
+from boxcars.odds.budget import Odds
+from boxcars.odds.operators import Value
+from boxcars.odds.planner import Planner
+from boxcars.odds.tally import Tally, certain, collect
+
+Hand: TypeAlias = tuple[Value, ...]
+Score: TypeAlias = Callable[[Value], Value] | None
+# For each number of dice passed, the odds of the score that counts.
+_Series: TypeAlias = dict[int, Odds]
+
+
+class Hands(NamedTuple):
+    """The ways to hold each set of dice, sorted lowest first."""
+
+    ways: dict[Hand, int]
+    total: int
+
+
+Source: TypeAlias = tuple[Tally | Hands, int]
+
+
+class Threshold(NamedTuple):
+    """Keep, or drop, the `amount` (1 or more) highest or lowest dice, and add up their scores."""
+
+    planner: Planner
+    amount: int
+    highest: bool
+    drop: bool
+    score: Score
+
+    def odds(self, sources: Sequence[Source]) -> Odds:
+        """Each source is one die, or what one die becomes, and how many there are of it."""
+        values: set[Value] = set()
+        for die, _ in sources:
+            self.planner.spend(len(die.ways) * 1_000)
+            values.update(*([die.values] if isinstance(die, Tally) else die.ways))
+        parts: list[tuple[int, Odds]] = []
+        before = self._pool(sources, None)
+        for value in sorted(values, reverse=self.highest):
+            after = self._pool(sources, value)
+            points = self.score(value) if self.score else value
+            for sign, series in ((1, before), (-1, after)):
+                for passed, odds in series.items():
+                    rest = certain((self.amount - passed) * (-points if self.drop else points))
+                    parts.append((sign, self.planner.add(odds, rest)))
+            before = after
+        # What is left are pools with fewer than `amount` dice in all.
+        parts += [(1, odds) for odds in before.values()]
+        return self.planner.mix(parts or [(0, certain(0))])
+
+    def _pool(self, sources: Sequence[Source], value: Value | None) -> _Series:
+        series: _Series | None = None
+        for die, count in sources:
+            one = self._die(die, value) if isinstance(die, Tally) else self._hand(die, value)
+            many = self._power(one, count)
+            series = many if series is None else self._product(series, many)
+        return {0: certain(0)} if series is None else series
+
+    def _passed(self, values: Sequence[Value], value: Value | None) -> tuple[int, int]:
+        if value is None:
+            return 0, 0
+        if self.highest:
+            return bisect_left(values, value), len(values)
+        return 0, bisect_right(values, value)
+
+    def _die(self, die: Tally, value: Value | None) -> _Series:
+        self.planner.spend(3_000 + die.size * 50)
+        span = self._passed(die.values, value)
+        series: _Series = {}
+        for passed, part in enumerate((die.without(*span), die.part(*span))):
+            if not any(part.ways):
+                continue
+            if bool(passed) == self.drop:
+                series[passed] = Tally((0,), [sum(part.ways)], part.total)
+            else:
+                series[passed] = self.planner.apply(part, self.score) if self.score else part
+        return series
+
+    def _hand(self, hands: Hands, value: Value | None) -> _Series:
+        cases: dict[int, list[tuple[Value, int]]] = {}
+        self.planner.spend(sum(1_500 + 100 * len(hand) for hand in hands.ways))
+        for hand, way in hands.ways.items():
+            start, stop = self._passed(hand, value)
+            if way and stop - start < self.amount:
+                counted = hand[:start] + hand[stop:] if self.drop else hand[start:stop]
+                points = sum(map(self.score, counted) if self.score else counted)
+                cases.setdefault(stop - start, []).append((points, way))
+        return {passed: collect(pairs, hands.total) for passed, pairs in cases.items()}
+
+    def _power(self, series: _Series, count: int) -> _Series:
+        if count == 0:
+            return {0: certain(0)}
+        if count == 1 or not series:
+            return {passed: odds for passed, odds in series.items() if passed < self.amount}
+        planner = self.planner
+        if len(series) == 1:
+            ((passed, odds),) = series.items()
+            fits = passed * count < self.amount
+            return {passed * count: planner.power(odds, count)} if fits else {}
+        if series.keys() == {0, 1}:
+            return {
+                passed: planner.add(
+                    planner.add(planner.power(series[0], count - passed), _times(count, passed)),
+                    planner.power(series[1], passed),
+                )
+                for passed in range(min(count + 1, self.amount))
+            }
+        half = self._power(series, count // 2)
+        whole = self._product(half, half)
+        return self._product(whole, series) if count % 2 else whole
+
+    def _product(self, left: _Series, right: _Series) -> _Series:
+        parts: dict[int, list[tuple[int, Odds]]] = {}
+        for passed, odds in left.items():
+            for more, other in right.items():
+                if passed + more < self.amount:
+                    parts.setdefault(passed + more, []).append((1, self.planner.add(odds, other)))
+        return {
+            passed: self.planner.mix(cases) if len(cases) > 1 else cases[0][1]
+            for passed, cases in parts.items()
+        }
+
+
+def _times(count: int, chosen: int) -> Tally:
+    return Tally((0,), [comb(count, chosen)], 1)
