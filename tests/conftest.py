@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.table import sample_campaign
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -13,3 +15,19 @@ def private_home(tmp_path_factory, monkeypatch):
     for name in [name for name in os.environ if name.startswith("BOXCARS_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("BOXCARS_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture
+def campaign():
+    """The sample campaign, in memory."""
+    with sample_campaign() as made:
+        yield made
+
+
+@pytest.fixture
+def night(tmp_path, monkeypatch, private_home):
+    """The sample campaign, in a file that the command line uses."""
+    path = tmp_path / "night.boxcars"
+    monkeypatch.setenv("BOXCARS_CAMPAIGN", str(path))
+    with sample_campaign(path) as made:
+        yield made

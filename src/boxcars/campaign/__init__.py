@@ -1,0 +1,9 @@
+"""The Campaign object: who may do what, the ledger, undo, import and export."""
+
+from boxcars.campaign.campaign import Campaign
+from boxcars.campaign.request import Request
+from boxcars.campaign.rulebook import load_rules, register
+from boxcars.campaign.views import Outcome
+from boxcars.kit.actor import GM, Actor
+
+__all__ = ["GM", "Actor", "Campaign", "Outcome", "Request", "load_rules", "register"]

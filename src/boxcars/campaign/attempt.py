@@ -1,0 +1,49 @@
+"""The middle step of a roll: a Check that is rolled, granted, or rolled a second time."""
+
+from typing import Any, get_type_hints
+
+import msgspec
+
+from boxcars.campaign import rulebook
+from boxcars.campaign.entry import StoredRoll
+from boxcars.dice import Dice
+from boxcars.errors import RuleError
+from boxcars.kit.check import Check, Result
+from boxcars.kit.documents import Change
+from boxcars.odds import Distribution
+
+
+def restore(roll: StoredRoll) -> tuple[Check[Any], Result]:
+    """A stored roll's Check and result, as its rule's own types."""
+    kind = rulebook.action(roll.action).check
+    if kind is None:
+        raise RuleError(f"{roll.action} no longer rolls. Load the rule as it was.")
+    with rulebook.guarded(f"Reading a stored roll of {roll.action}"):
+        result_kind = get_type_hints(kind.resolve).get("return", Result)
+        return msgspec.convert(roll.check, kind), msgspec.convert(roll.result, result_kind)
+
+
+class Attempt(msgspec.Struct, frozen=True):
+    action: str
+    check: Check[Any]
+    granted: Result | None = None
+    first: Result | None = None
+    """For a reroll: the result to beat, its entry, and what it led to."""
+    first_entry: int | None = None
+    first_consequences: list[Change] = []
+
+    def resolve(self, dice: Dice) -> Result:
+        result: Result = self.granted or self.check.resolve(dice)
+        return result
+
+    def standing(self, result: Result) -> Result:
+        """The result that counts."""
+        return result if self.first is None else self.check.better(self.first, result)
+
+    def odds(self) -> Distribution[Any]:
+        check = self.check
+        if self.granted is not None:
+            return Distribution({check.outcome(self.granted): 1})
+        if self.first is not None:
+            return check.reroll_odds(self.first)
+        return check.odds()

@@ -1,0 +1,278 @@
+"""The Campaign: the one door through which every front end plays."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from boxcars.campaign import permissions, rulebook, views
+from boxcars.campaign.attempt import Attempt
+from boxcars.campaign.audit import Audit, audit
+from boxcars.campaign.database import Database
+from boxcars.campaign.entry import Entry
+from boxcars.campaign.ledger import MAX_ENTRY, Ledger, Shelf
+from boxcars.campaign.request import Request
+from boxcars.campaign.turn import Turn, lay_table, new_entry
+from boxcars.campaign.views import Outcome, Waiting
+from boxcars.errors import Refusal
+from boxcars.kit.action import Action
+from boxcars.kit.actor import GM, Actor
+from boxcars.kit.documents import Change, Memory
+from boxcars.kit.params import write
+from boxcars.kit.report import Chart, Report
+from boxcars.kit.rule import CORE, Rule
+from boxcars.kit.settings import named_settings
+from boxcars.kit.table import CAMPAIGN, Table
+from boxcars.kit.values import read_name, read_text
+from boxcars.kit.words import fold, pick, quoted
+from boxcars.odds import Distribution
+
+
+class Campaign:
+    """A campaign file, open. Threads and processes may share one."""
+
+    def __init__(self, database: Database, *, sheetless: bool = False) -> None:
+        self._database = database
+        self._ledger = Ledger(database)
+        self.sheetless = sheetless
+        """It stands in for no campaign at all: rolls work, and nothing is kept."""
+        self.desk = Shelf(database, "desk")
+        """Front ends' own data, such as who plays whom. It is in no log and no export."""
+
+    @classmethod
+    def create(
+        cls,
+        path: str | os.PathLike[str] | None,
+        name: str,
+        rules: Iterable[str] = rulebook.HOUSE_RULES,
+    ) -> Self:
+        """Make a campaign in a new file or, with no path, in memory."""
+        chosen = list(dict.fromkeys(rulebook.rule(fold(one)).name for one in rules))
+        begun = {
+            "name": read_name(name, "A campaign's name"),
+            "rules": [one for one in chosen if one != CORE],
+            "session": 1,
+            "round": 1,
+        }
+        return cls(Database.create(Path(path) if path else None, lambda new: _begin(new, begun)))
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> Self:
+        return cls(Database.open(Path(path)))
+
+    @classmethod
+    def none(cls, rules: Iterable[str] | None = None) -> Self:
+        """A stand-in for rolls and questions that need no sheet."""
+        names = rulebook.names() if rules is None else list(rules)
+        begun = {"name": "", "rules": names, "session": 1, "round": 1}
+        return cls(Database.create(None, lambda new: _begin(new, begun)), sheetless=True)
+
+    @property
+    def path(self) -> Path | None:
+        return self._database.path
+
+    def close(self) -> None:
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Make several writes, to the desk or the ledger, happen together or not at all."""
+        with self._database.transaction(write=True):
+            yield
+
+    def do(
+        self,
+        action: str,
+        /,
+        *,
+        dice: str | Sequence[int] | None = None,
+        seed: int | None = None,
+        settings: Mapping[str, Any] | None = None,
+        **arguments: Any,
+    ) -> Outcome:
+        """Act as the GM: `campaign.do("xp.award", character="Troh")`."""
+        faces = dice if dice is None or isinstance(dice, str) else list(dice)
+        return self.perform(Request(action, arguments, GM, faces, seed, dict(settings or {})))
+
+    def odds(
+        self, action: str, /, *, settings: Mapping[str, Any] | None = None, **arguments: Any
+    ) -> Distribution[Any]:
+        """The exact odds of a roll, as the sheets stand. Nothing changes."""
+        blocks = self.ask(Request(action, arguments, settings=dict(settings or {}))).blocks
+        for block in blocks:
+            if isinstance(block, Chart):
+                return block.odds
+        raise Refusal(f"{quoted(action)} gives no odds. Use ask() for its answer.")
+
+    def perform(self, request: Request) -> Outcome:
+        """Carry out an action in one transaction. When this returns, it is on the disk."""
+        key = None
+        if request.key is not None:
+            key = f"{request.by.id}/{read_text(request.key, 'A request key', 200)}"
+        with self._database.transaction(write=True):
+            entry = self._ledger.with_key(key) if key else None
+            if entry is None:
+                turn = self._turn(request.by, self._ledger.state)
+                turn.run(request)
+                entry = turn.finish()
+                self._ledger.append(entry, turn.table.documents.written, key)
+            return self._outcomes([entry], request.by)[0]
+
+    def ask(self, request: Request) -> Report:
+        """Answer a question, or give the odds of a roll. Nothing changes."""
+        action = rulebook.action(request.action)
+        if not (action.asks or action.rolls):
+            raise Refusal(f"{quoted(action.command)} rolls no dice, so it has no odds.")
+        if action.rolls and (request.dice is not None or request.seed is not None):
+            raise Refusal("Odds cover every way the dice can fall. Leave out the dice and seed.")
+        what = f"The rule {action.rule.name}"
+        # The slow part comes after the transaction, so that it holds up no one's roll.
+        with self._database.transaction():
+            if action.asks:
+                turn = self._turn(request.by, Memory(dict(self._ledger.state.under(""))))
+            else:
+                turn = self._turn(request.by, self._ledger.state)
+                with rulebook.guarded(what):
+                    made = turn.begin(request)
+        with rulebook.guarded(what):
+            if action.asks:
+                made = turn.begin(request)
+            if isinstance(made, Report):
+                return made
+            if not isinstance(made, Attempt):
+                raise Refusal("No dice would be rolled for that, so it has no odds.")
+            odds, table = made.odds(), turn.table
+            title = ": ".join(filter(None, (table.title, table.explanation)))
+            return Report(odds.to_json(), [Chart(title, odds)])
+
+    def answer_request(
+        self, follow_up: str, choice: int | str | None = None, *, by: Actor = GM
+    ) -> Request:
+        """The request that answers a follow-up with one of its choices, by index or label.
+
+        Add dice, a key or an option such as `locus` to it, then `perform` or `ask` it.
+        """
+        with self._table(by) as table:
+            choices = permissions.answerable(table, follow_up).choices
+        labels = [one.label for one in choices]
+        if isinstance(choice, str):
+            choice = labels.index(pick(choice, labels, f"There is no choice {quoted(choice)}."))
+        index = 0 if choice is None and len(choices) == 1 else choice
+        if index is None or not 0 <= index < len(choices):
+            raise Refusal(f"Choose one of: {'; '.join(labels)}.")
+        return Request(choices[index].action, choices[index].arguments, by, answering=follow_up)
+
+    def recall(self, key: str, *, by: Actor = GM) -> Outcome | None:
+        """What an earlier request with this key came to, if there was one."""
+        with self._database.transaction():
+            entry = self._ledger.with_key(f"{by.id}/{read_text(key, 'A request key', 200)}")
+            return self._outcomes([entry], by)[0] if entry else None
+
+    def info(self) -> dict[str, Any]:
+        """The campaign's `name`, `rules`, `session` and `round`, and its `latest` entry."""
+        with self._database.transaction():
+            return {**self._ledger.state.get(CAMPAIGN), "latest": self._ledger.latest()}
+
+    def rules(self) -> list[Rule]:
+        """The campaign's rules, as far as they are loaded."""
+        return rulebook.working(self.info()["rules"])
+
+    def actions(self) -> list[Action]:
+        rules = [rulebook.rule(CORE), *self.rules()]
+        return [action for rule in rules for action in rule.actions.values()]
+
+    def settings(self) -> list[dict[str, Any]]:
+        """Each setting's `name`, `rule`, `value`, `text`, `default`, `choices` and `help`."""
+        with self._table(GM) as table:
+            return [
+                {
+                    "name": name,
+                    "rule": rule.name,
+                    "value": (value := getattr(table.settings(rule.settings), param.name)),
+                    "text": write(value),
+                    "default": param.default,
+                    "choices": ["on", "off"] if param.kind == "bool" else list(param.choices),
+                    "help": param.arg.help,
+                }
+                for name, (rule, param) in named_settings(table.rules).items()
+                if rule.settings
+            ]
+
+    def sheet(self, character: str, *, by: Actor = GM) -> dict[str, Any]:
+        with self._table(by) as table:
+            found = table.cast.find(read_text(character, "A character's name", 200))
+            permissions.allow_character(by, found)
+            return views.sheet(table, found, table.waiting())
+
+    def party(self, *, by: Actor = GM, retired: bool = False) -> list[dict[str, Any]]:
+        """Every sheet. Of those that `by` does not play, only the name, id and kind."""
+        with self._table(by) as table:
+            waiting = table.waiting()
+            cast = table.cast.everyone() if retired else table.cast
+            return [views.sheet(table, character, waiting) for character in cast]
+
+    def waiting(self, *, by: Actor = GM) -> list[Waiting]:
+        """The open follow-ups, oldest first."""
+        with self._table(by) as table:
+            return views.waiting(table, table.waiting())
+
+    def log(
+        self,
+        *,
+        by: Actor = GM,
+        character: str | None = None,
+        session: int | None = None,
+        before: int | None = None,
+        limit: int = 20,
+        skip: int = 0,
+    ) -> list[Outcome]:
+        """The latest entries that match, oldest first."""
+        with self._table(by) as table:
+            id = table.cast.find(read_text(character, "A name", 200)).id if character else None
+            entries = self._ledger.before(MAX_ENTRY if before is None else before, id, session)
+            seen = (entry for entry in entries if by.sees(entry.seen_by))
+            return self._outcomes(list(islice(seen, skip, skip + limit))[::-1], by)
+
+    def since(self, entry: int, *, by: Actor = GM, limit: int = 200) -> list[Outcome]:
+        """The entries after one, oldest first."""
+        with self._database.transaction():
+            seen = (one for one in self._ledger.after(entry) if by.sees(one.seen_by))
+            return self._outcomes(list(islice(seen, limit)), by)
+
+    def verify(self) -> Audit:
+        """Rebuild the sheets from the log, and run each roll again on its faces."""
+        return audit(self._database, self._ledger)
+
+    def _turn(self, by: Actor, source: Shelf | Memory) -> Turn:
+        return Turn(self._ledger, source, self._ledger.latest() + 1, by, sheetless=self.sheetless)
+
+    @contextmanager
+    def _table(self, by: Actor) -> Iterator[Table]:
+        with self._database.transaction():
+            yield lay_table(self._ledger.state, 0, by)
+
+    def _outcomes(self, entries: list[Entry], by: Actor) -> list[Outcome]:
+        with self._table(by) as table:
+            numbers = {entry.number for entry in entries}
+            waiting = views.waiting(table, [one for one in table.waiting() if one.entry in numbers])
+            return [views.outcome(table, entry, waiting) for entry in entries]
+
+
+def _begin(database: Database, campaign: dict[str, Any]) -> None:
+    entry = msgspec.structs.replace(
+        new_entry(1, campaign, GM),
+        action="new",
+        title=f"Began the campaign {campaign['name']}",
+        changes=[Change((CAMPAIGN,), after=campaign)],
+    )
+    Ledger(database).append(entry, {CAMPAIGN: campaign})

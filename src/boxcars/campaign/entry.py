@@ -1,0 +1,55 @@
+"""What the ledger stores for each action. These shapes are the file format."""
+
+from typing import Any, Literal
+
+import msgspec
+
+from boxcars.kit.check import ShownDie
+from boxcars.kit.documents import Change
+
+
+class StoredRoll(msgspec.Struct, kw_only=True, omit_defaults=True):
+    action: str
+    """The action that prepared the Check, which also says what kind of Check it is."""
+    check: dict[str, Any]
+    source: Literal["rolled", "seeded", "entered", "granted"]
+    faces: list[int] = []
+    result: dict[str, Any] = {}
+    """What these faces gave, even if an earlier result stands."""
+    rerolls: int | None = None
+    consequences: list[Change] = []
+    """The part of the entry's changes that a better reroll reverses."""
+
+
+class Entry(msgspec.Struct, kw_only=True, omit_defaults=True):
+    number: int
+    time: str
+    session: int
+    round: int
+    by: str
+    action: str
+    arguments: dict[str, Any] = {}
+    settings: dict[str, Any] = {}
+    title: str = ""
+    explanation: str = ""
+    dice: list[ShownDie] = []
+    reading: str = ""
+    verdict: str = ""
+    notes: list[str] = []
+    result: dict[str, Any] = {}
+    rolls: list[StoredRoll] = []
+    changes: list[Change] = []
+    characters: dict[str, str] = {}
+    """The id and the name, at the time, of each character involved."""
+    answers: list[int] = []
+    """The entries whose follow-ups this one took."""
+    lapsed: list[str] = []
+    """The follow-ups that ran out, which never stands in the way of an undo."""
+    seen_by: list[str] | None = None
+    """Who besides the GM may see it; None for everyone."""
+    undoes: int | None = None
+    undone_by: int | None = None
+    """Filled in on reading: a stored entry is never rewritten."""
+
+    def __str__(self) -> str:
+        return f"entry {self.number} ({self.title})"

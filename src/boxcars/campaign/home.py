@@ -1,0 +1,77 @@
+"""The user's data folder: where campaigns go by default, and which one is in use."""
+
+import os
+import re
+from pathlib import Path
+
+import msgspec
+
+from boxcars.errors import StorageError
+from boxcars.kit.words import fold
+
+HOME = "BOXCARS_HOME"
+
+
+class Remembered(msgspec.Struct):
+    current: str | None = None
+    known: list[str] = []
+
+
+def folder() -> Path:
+    if chosen := os.environ.get(HOME):
+        return Path(chosen)
+    from platformdirs import user_data_path
+
+    return user_data_path("boxcars", appauthor=False)
+
+
+def made_folder() -> Path:
+    try:
+        folder().mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise _unwritable(error) from error
+    return folder()
+
+
+def _unwritable(error: OSError) -> StorageError:
+    return StorageError(
+        f"Cannot write in {folder()}: {error.strerror}. Set {HOME} to another folder."
+    )
+
+
+def file_for(name: str) -> Path:
+    """Where a campaign goes if no file is named."""
+    stem = re.sub(r"\W+", "-", fold(name)).strip("-")[:50]
+    return made_folder() / f"{stem or 'campaign'}.boxcars"
+
+
+def remembered() -> Remembered:
+    try:
+        return msgspec.json.decode((folder() / "campaigns.json").read_bytes(), type=Remembered)
+    except (OSError, msgspec.DecodeError):
+        return Remembered()
+
+
+def use(path: Path | None) -> None:
+    """Make a campaign, or none, the one that commands use when they name no other."""
+    now = remembered()
+    now.current = str(path.resolve()) if path else None
+    now.known = [one for one in dict.fromkeys([*now.known, now.current]) if one and _there(one)]
+    draft = made_folder() / f"campaigns-{os.getpid()}.json"
+    try:
+        draft.write_bytes(msgspec.json.encode(now))
+        draft.replace(folder() / "campaigns.json")
+    except UnicodeError as error:
+        raise StorageError("Cannot remember a file whose name is not UTF-8. Use -c.") from error
+    except OSError as error:
+        raise _unwritable(error) from error
+
+
+def _there(path: str) -> bool:
+    return os.access(path, os.F_OK)
+
+
+def current() -> Path | None:
+    """The campaign in use, unless its file has gone."""
+    path = remembered().current
+    return Path(path) if path and _there(path) else None

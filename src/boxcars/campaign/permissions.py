@@ -1,0 +1,50 @@
+"""Who may do what. Every front end's requests pass these same tests."""
+
+from typing import Any
+
+from boxcars.campaign.request import Request
+from boxcars.errors import NotAllowed, Refusal
+from boxcars.kit.action import Action
+from boxcars.kit.actor import Actor
+from boxcars.kit.character import Character
+from boxcars.kit.followup import FollowUp
+from boxcars.kit.params import Param
+from boxcars.kit.table import Table
+from boxcars.kit.words import quoted
+
+
+def allow_request(request: Request, action: Action) -> None:
+    if request.by.gm:
+        return
+    if action.gm and request.answering is None:
+        raise NotAllowed(f"Only the GM may use {quoted(action.command)}. Ask them.")
+    if request.seed is not None:
+        raise NotAllowed("Only the GM may choose a seed. Roll, or enter your real dice.")
+    if request.settings:
+        raise NotAllowed("Only the GM may change a setting. Ask them.")
+
+
+def allow_value(by: Actor, param: Param, value: Any) -> None:
+    if by.gm:
+        return
+    if param.arg.gm and (value != param.default or param.clearable):
+        raise NotAllowed(f"Only the GM may give {quoted(param.flag)}. Leave it out.")
+    for character in value if isinstance(value, list) else [value]:
+        if isinstance(character, Character) and not param.arg.target:
+            allow_character(by, character)
+
+
+def allow_character(by: Actor, character: Character) -> None:
+    if not by.plays(character.id):
+        raise NotAllowed(f"{character} is not your character. Choose your own, or ask the GM.")
+
+
+def answerable(table: Table, id: str) -> FollowUp:
+    """An open follow-up that the person acting may answer."""
+    for one in table.waiting():
+        if one.id == id and table.by.sees(one.seen_by):
+            if not table.by.plays(one.owner):
+                owner = f"{table.cast[one.owner]}'s" if one.owner else "the GM's"
+                raise NotAllowed(f"That choice is {owner} to make.")
+            return one
+    raise Refusal("That choice is no longer open: it was made, or it lapsed.")

@@ -1,0 +1,196 @@
+"""The root command: it finds each command only when asked, and turns errors into one line."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+import click
+
+from boxcars.campaign import rulebook
+from boxcars.cli.context import Context, shared_options
+from boxcars.cli.derive import ActionCommand
+from boxcars.cli.screen import complain, print_json
+from boxcars.errors import BoxcarsError
+from boxcars.kit.action import Action
+from boxcars.kit.rule import CORE
+from boxcars.kit.words import near, quoted
+
+# Commands written by hand, by the module that defines them. The rest come from actions.
+WRITTEN = {
+    "new": "campaigns",
+    "use": "campaigns",
+    "campaigns": "campaigns",
+    "sheet": "sheets",
+    "party": "sheets",
+    "log": "books",
+    "verify": "books",
+    "waiting": "books",
+    "answer": "books",
+    "settings": "setup",
+    "rules": "setup",
+    "play": "prompt",
+    "demo": "demo",
+    "explain": "guide",
+    "completion": "guide",
+}
+# Actions with a nicer face than the derived command: the module and its ActionCommand.
+FACES = {"locus.create": ("walkthrough", "CreateCommand")}
+SECTIONS = {
+    "Start here": ("demo", "new", "add", "play", "serve", "discord", "explain"),
+    "Dice": ("roll", "odds"),
+    "At the table": ("sheet", "party", "set", "waiting", "answer", "end", "undo", "log"),
+}
+
+
+def _from_module(module: str, name: str) -> Any:
+    return getattr(import_module(f"boxcars.cli.{module}"), name)
+
+
+def _action_command(action: Action) -> click.Command:
+    face = _from_module(*FACES[action.name]) if action.name in FACES else ActionCommand
+    command: click.Command = face(action)
+    return command
+
+
+class Group(click.Group):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.params += shared_options()
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        name = args[0]
+        if not ctx.resilient_parsing and self.get_command(ctx, name.lower()) is None:
+            self.unknown(ctx, name)
+        return super().resolve_command(ctx, [name.lower(), *args[1:]])
+
+    def unknown(self, ctx: click.Context, name: str) -> None:
+        close = near(name, self.list_commands(ctx))
+        ctx.fail(f"There is no command {quoted(name)}." + (f" Did you mean {close}?" * bool(close)))
+
+
+class ActionGroup(Group):
+    """The actions whose names share a first word."""
+
+    def __init__(self, name: str, help: str, actions: dict[str, Action]) -> None:
+        self.actions = {
+            key.partition(".")[2]: one for key, one in actions.items() if key.startswith(f"{name}.")
+        }
+        examples = [one.example for one in self.actions.values() if one.example]
+        super().__init__(name, help=help, epilog=_example(examples[:1]))
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.actions)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _action_command(self.actions[cmd_name]) if cmd_name in self.actions else None
+
+
+class Root(Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        core = (name.partition(".")[0] for name in rulebook.rule(CORE).actions)
+        rules = (rule.name for rule in rulebook.working(rulebook.names()))
+        return list(dict.fromkeys([*WRITTEN, *core, *rules]))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        core = rulebook.rule(CORE).actions
+        if cmd_name in WRITTEN:
+            written: click.Command = _from_module(WRITTEN[cmd_name], f"{cmd_name}_command")
+            return written
+        if cmd_name in core:
+            return _action_command(core[cmd_name])
+        if cmd_name == "end":
+            return ActionGroup("end", "End the round or the session.", core)
+        if cmd_name in rulebook.names():
+            rule = rulebook.rule(cmd_name)
+            return ActionGroup(cmd_name, f"{rule.title}.", rule.actions)
+        return None
+
+    def unknown(self, ctx: click.Context, name: str) -> None:
+        if ctx.ensure_object(Context).path():
+            with ctx.ensure_object(Context).campaign() as campaign:
+                if name in campaign.info()["rules"]:
+                    rulebook.rule(name)  # Says that it is not loaded, and how to load it.
+        super().unknown(ctx, name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        left = self.list_commands(ctx)
+        for title, names in (SECTIONS | {"House rules": rulebook.names(), "More": left[:]}).items():
+            commands = [(name, self.get_command(ctx, name)) for name in names if name in left]
+            left = [name for name in left if name not in names]
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{name:10}", one.get_short_help_str(120)) for name, one in commands if one]
+                )
+
+
+def _example(examples: Sequence[str]) -> str:
+    return "\b\nExample:\n" + "\n".join(f"  boxcars {one}" for one in examples) if examples else ""
+
+
+@click.command(
+    "boxcars",
+    cls=Root,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog=_example(["demo", "roll 2d6+1", "vsd6 roll --pool 3 --odds"]),
+)
+@click.option("--rule-file", metavar="FILE", multiple=True, help="Load a rule of your own.")
+@click.version_option(package_name="boxcars")
+@click.pass_context
+def root(ctx: click.Context, rule_file: tuple[str, ...]) -> None:
+    """Roll the dice, keep the books, and know the odds."""
+    if ctx.invoked_subcommand is None:
+        click.echo(ctx.get_help())
+
+
+def _take_rule_files(args: Sequence[str]) -> list[str]:
+    """Load the files named anywhere on the line, as they decide which commands there are."""
+    rest, words = [], iter(args)
+    for word in words:
+        flag, equals, file = word.partition("=")
+        if word == "--":
+            rest += [word, *words]
+        elif flag == "--rule-file" and (file := file if equals else next(words, "")):
+            rulebook.name_file(file)
+        else:
+            rest.append(word)
+    return rest
+
+
+def run(args: Sequence[str], ctx: Context | None = None) -> int:
+    """Run one command line, and give its exit status."""
+    ctx = ctx or Context()
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="replace")
+    try:
+        status = root.main(
+            _take_rule_files(args),
+            prog_name="boxcars",
+            obj=ctx,
+            standalone_mode=False,
+            windows_expand_args=False,
+        )
+        sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 2
+    except click.UsageError as error:
+        path = error.ctx.command_path.removeprefix("boxcars").strip() if error.ctx else ""
+        hint = f"{ctx.program}{path} --help".replace("  ", " ").strip()
+        return _fail(f"{error.format_message()} See '{hint}'.", 2, ctx.json or "--json" in args)
+    except BoxcarsError as error:
+        return _fail(error, 1, ctx.json or "--json" in args)
+    except (click.Abort, KeyboardInterrupt):
+        return _fail("Stopped.", 130, ctx.json)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status if isinstance(status, int) else 0
+
+
+def _fail(message: object, status: int, as_json: bool) -> int:
+    print_json({"error": str(message)}) if as_json else complain(message)
+    return status

@@ -1,0 +1,93 @@
+"""What every command shares: --json, -c FILE, and finding the campaign."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from boxcars.campaign import Campaign, home
+from boxcars.campaign.turn import NO_CAMPAIGN
+from boxcars.cli.screen import complain
+from boxcars.errors import Refusal
+
+CAMPAIGN_FILE = "BOXCARS_CAMPAIGN"
+
+
+class Context:
+    def __init__(self, file: str | None = None, program: str = "boxcars ") -> None:
+        self.file = file
+        self.json = False
+        self.program = program
+        """What hints start with: nothing, at the prompt."""
+
+    def named_file(self) -> Path | None:
+        named = self.file or os.environ.get(CAMPAIGN_FILE)
+        return Path(os.path.expanduser(named)) if named else None  # noqa: PTH111 (never raises)
+
+    def path(self) -> Path | None:
+        return self.named_file() or home.current()
+
+    @contextmanager
+    def campaign(self, *, needed: bool = True) -> Iterator[Campaign]:
+        """The campaign in use or, if it is not `needed` and there is none, a stand-in."""
+        path = self.path()
+        if path is None and (gone := home.remembered().current):
+            trouble = f"The campaign in use, {gone}, has gone. Choose one with 'boxcars use'."
+            if needed:
+                raise Refusal(trouble)
+            complain(trouble)
+        if path is None and needed:
+            raise Refusal(NO_CAMPAIGN)
+        with Campaign.open(path) if path else Campaign.none() as campaign:
+            yield campaign
+
+
+def context() -> Context:
+    return click.get_current_context().ensure_object(Context)
+
+
+def _keep(ctx: click.Context, option: click.Parameter, value: object) -> None:
+    if value:
+        setattr(ctx.find_root().ensure_object(Context), str(option.name), value)
+
+
+def shared_options() -> list[click.Parameter]:
+    """The options that may come before or after any command's name."""
+    return [
+        click.Option(
+            ["-c", "--campaign", "file"],
+            type=click.Path(readable=False),
+            metavar="FILE",
+            help="The campaign to use.",
+            expose_value=False,
+            callback=_keep,
+        ),
+        click.Option(
+            ["--json"], is_flag=True, help="Print JSON.", expose_value=False, callback=_keep
+        ),
+    ]
+
+
+class Command(click.Command):
+    """A command with the shared options, and an example at the end of its help."""
+
+    def __init__(self, *args: Any, example: str = "", **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.example = example
+        self._shared = shared_options()
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        return [*super().get_params(ctx), *self._shared]
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        if self.example:
+            with formatter.section("Example"):
+                for example in self.example.splitlines():
+                    formatter.write(f"  {ctx.ensure_object(Context).program}{example}\n")
+
+
+def command(example: str, name: str | None = None) -> Callable[[Callable[..., Any]], Command]:
+    return click.command(name, cls=Command, example=example)

@@ -1,0 +1,166 @@
+"""A command for each action, derived from its declaration."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+import msgspec
+from click.shell_completion import CompletionItem
+
+from boxcars.campaign import Campaign, Outcome, Request, rulebook
+from boxcars.campaign.suggestions import suggest
+from boxcars.cli.context import Command, Context, context
+from boxcars.cli.screen import print_json, safe
+from boxcars.cli.show import show_outcome, show_report
+from boxcars.errors import BoxcarsError
+from boxcars.kit.action import Action
+from boxcars.kit.params import Param
+from boxcars.kit.settings import split_settings
+
+_METAVARS = {
+    "int": "N",
+    "fraction": "P",
+    "character": "NAME",
+    "characters": "NAMES",
+    "ints": "N,N",
+    "texts": "LIST",
+    "scores": "'NAME N, …'",
+}
+
+Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
+
+
+def completer(params: list[Param], param: Param) -> Completer:
+    def complete(ctx: click.Context, _: click.Parameter, typed: str) -> list[CompletionItem]:
+        party = []
+        try:
+            if path := ctx.ensure_object(Context).path():
+                with Campaign.open(path) as campaign:
+                    party = campaign.party()
+        except BoxcarsError:
+            pass  # Completion stays silent; the command itself will say what is wrong.
+        return [
+            CompletionItem(safe(one)) for one in suggest(party, params, param, ctx.params, typed)
+        ]
+
+    return complete
+
+
+def _help(param: Param) -> str:
+    choices = f" One of: {', '.join(param.choices)}." if param.choices else ""
+    default = f" Default: {param.default}." if param.default else ""
+    return f"{param.arg.help}{choices}{default}".strip()
+
+
+def _parameter(params: list[Param], param: Param) -> click.Parameter:
+    # Values stay text: the campaign reads them, the same way for every front end.
+    complete = completer(params, param)
+    if param.positional:
+        return click.Argument(
+            [param.name],
+            required=param.required,
+            nargs=-1 if param.arg.rest else 1,
+            shell_complete=complete,
+        )
+    if param.kind == "bool":
+        negative = "" if param.default is False else f"/--no-{param.flag}"
+        flags = [f"--{param.flag}{negative}", param.name]
+        return click.Option(flags, is_flag=True, default=None, help=param.arg.help)
+    return click.Option(
+        [f"--{param.flag}", param.name],
+        required=param.required,
+        multiple=True,
+        metavar=_METAVARS.get(param.kind, "TEXT"),
+        help=_help(param),
+        shell_complete=complete,
+    )
+
+
+def roll_options() -> list[click.Parameter]:
+    return [
+        click.Option(["--dice"], metavar="N,N", help="Use real dice, such as 1,3,2."),
+        click.Option(["--seed"], metavar="N", help="Roll repeatably."),
+        click.Option(["--odds"], is_flag=True, help="Show the exact odds, and change nothing."),
+        click.Option(["--hidden"], is_flag=True, help="Keep it off the players' screens."),
+    ]
+
+
+def _value(param: Param, given: Any) -> object:
+    """What click collected, as the campaign reads it. None if it was left out."""
+    if not isinstance(given, tuple):
+        return given
+    if not given:
+        return None
+    if param.kind in ("texts", "ints", "characters", "scores"):
+        return ",".join(given)
+    if param.positional:
+        return " ".join(given)
+    if len(set(given)) > 1:
+        raise click.UsageError(f"--{param.flag} is given twice. Keep one.")
+    return given[0]
+
+
+def carry_out(campaign: Campaign, request: Request, *, odds: bool = False) -> Outcome | None:
+    """Ask or perform a request, and print what comes of it."""
+    ctx = context()
+    if odds or rulebook.action(request.action).asks:
+        report = campaign.ask(request)
+        print_json(report.data) if ctx.json else show_report(report)
+        return None
+    outcome = campaign.perform(request)
+    if ctx.json:
+        # Several results from one roll are also a list at the top.
+        several = {key: value for key, value in outcome.result.items() if key == "results"}
+        print_json(msgspec.to_builtins(outcome) | several)
+    else:
+        show_outcome(outcome, ctx.program, numbered=not campaign.sheetless)
+    return outcome
+
+
+class ActionCommand(Command):
+    def __init__(self, action: Action) -> None:
+        self.action = action
+        shares = action.edits_sheets or action.check is not None
+        self.declared = action.params(rulebook.working(rulebook.names()) if shares else [])
+        params = [_parameter(self.declared, param) for param in self.declared]
+        if action.rolls:
+            params += roll_options()
+        if action.rolls or action.rule.settings:
+            help = "Change a setting for this command."
+            params.append(
+                click.Option(["--with", "settings"], multiple=True, metavar="NAME=VALUE", help=help)
+            )
+        super().__init__(
+            action.name.rpartition(".")[2],
+            params=params,
+            callback=self.run,
+            help=action.help,
+            example=action.example or action.command,
+        )
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        if positional := [param for param in self.declared if param.positional]:
+            with formatter.section("Arguments"):
+                formatter.write_dl([(param.name.upper(), _help(param)) for param in positional])
+        super().format_options(ctx, formatter)
+
+    def request(self, given: dict[str, Any]) -> Request:
+        values = {param.name: _value(param, given[param.name]) for param in self.declared}
+        return Request(
+            self.action.name,
+            {name: value for name, value in values.items() if value is not None},
+            dice=given.get("dice"),
+            seed=given.get("seed"),
+            settings=dict(split_settings(given.get("settings", ()))),
+            hidden="gm" if given.get("hidden") else None,
+        )
+
+    def run(self, **given: Any) -> None:
+        request, action = self.request(given), self.action
+        with context().campaign(needed=not (action.rolls or action.asks)) as campaign:
+            outcome = carry_out(campaign, request, odds=given.get("odds", False))
+            if outcome is not None:
+                self.after(campaign, outcome)
+
+    def after(self, campaign: Campaign, outcome: Outcome) -> None:
+        """A place for a nicer face on one action."""

@@ -1,0 +1,69 @@
+"""One character's sheet, and the party at a glance."""
+
+from typing import Any
+
+import click
+import msgspec
+
+from boxcars.campaign.views import Waiting
+from boxcars.cli.context import command, context
+from boxcars.cli.derive import completer
+from boxcars.cli.screen import Span, line, print_json
+from boxcars.cli.show import show_waiting
+from boxcars.kit.params import Param
+
+complete_name = completer([], Param(name="character", kind="character"))
+
+
+def _name(sheet: dict[str, Any]) -> list[Span]:
+    kinds = [kind for kind in ("monster", "retired") if sheet[kind]]
+    return [(sheet["name"], "bold"), (f" ({', '.join(kinds)})" if kinds else "", "dim")]
+
+
+def _style(fact: dict[str, Any]) -> str:
+    return "bold red" if fact["alert"] else ""
+
+
+@command("sheet Ava")
+@click.argument("character", shell_complete=complete_name)
+def sheet_command(character: str) -> None:
+    """Show a character's sheet."""
+    ctx = context()
+    with ctx.campaign() as campaign:
+        sheet = campaign.sheet(character)
+    if ctx.json:
+        print_json(sheet)
+        return
+    line(*_name(sheet))
+    width = max((len(fact["label"]) for fact in sheet["facts"]), default=0) + 2
+    for fact in sheet["facts"]:
+        label = (f"{fact['label']:{width}}", "dim")
+        line(label, (fact["text"], _style(fact)), indent=2, hang=width)
+    for follow_up in sheet["waiting"]:
+        show_waiting(msgspec.convert(follow_up, Waiting), ctx.program, "Waiting: ")
+
+
+@command("party")
+@click.option("--retired", is_flag=True, help="Include retired characters.")
+def party_command(retired: bool) -> None:
+    """Show everyone at a glance."""
+    ctx = context()
+    with ctx.campaign() as campaign:
+        info, party = campaign.info(), campaign.party(retired=retired)
+    if ctx.json:
+        print_json(info | {"characters": party})
+        return
+    line((info["name"], "bold"), f": session {info['session']}, round {info['round']}")
+    for sheet in sorted(party, key=lambda one: one["monster"]):
+        spans: list[Span] = []
+        for fact in sheet["facts"]:
+            if fact["glance"]:
+                spans += [(" · " * bool(spans), "dim"), (f"{fact['label']} ", "dim")]
+                spans.append((fact["text"], _style(fact)))
+        line(*_name(sheet), indent=2)
+        if spans:
+            line(*spans, indent=4)
+        for follow_up in sheet["waiting"]:
+            line((follow_up["text"], "yellow"), indent=4)
+    if not party:
+        line(f"No one is here yet. Add a character with '{ctx.program}add NAME'.", indent=2)

@@ -1,0 +1,119 @@
+"""Outcomes and reports, for people."""
+
+import shlex
+from collections.abc import Sequence
+
+from boxcars.campaign import Outcome, rulebook
+from boxcars.campaign.views import Option, Waiting
+from boxcars.cli.screen import Span, line, table
+from boxcars.kit import Chart, Grid, Report, ShownDie
+from boxcars.kit.params import write
+
+MOST_DICE_SHOWN = 200
+_MARKS = {
+    "": ("[{}]", ""),
+    "counts": ("[{}]", "bold"),
+    "dropped": ("({})", "dim"),
+    "rerolled": ("({}↻)", "dim"),
+    "exploded": ("[{}!]", "bold"),
+    "given": ("<{}>", "bold"),
+}
+_COLOURS = ("red", "green", "yellow", "blue", "magenta", "cyan")
+_SOURCES = {"entered": "  (entered)", "seeded": "  (seeded)"}
+_TONES = {True: "bold green", False: "bold red", None: "bold"}
+
+
+def dice_spans(dice: Sequence[ShownDie]) -> list[Span]:
+    spans: list[Span] = []
+    for die in dice[:MOST_DICE_SHOWN]:
+        shape, style = _MARKS[die.mark]
+        face = f"{die.colour} {die.face}".strip()
+        spans += [(shape.format(face), die.colour if die.colour in _COLOURS else style), " "]
+    if len(dice) > MOST_DICE_SHOWN:
+        spans.append(f"and {len(dice) - MOST_DICE_SHOWN:,} more ")
+    return spans
+
+
+def _heading(outcome: Outcome, numbered: bool) -> list[Span]:
+    states = [
+        f"by {outcome.by}" * (outcome.by != "GM"),
+        "hidden" * outcome.hidden,
+        f"undone by #{outcome.undone_by}" * (outcome.undone_by is not None),
+    ]
+    state = f" ({', '.join(filter(None, states))})" if any(states) else ""
+    title = (outcome.title, "dim strike" if outcome.undone_by else "bold")
+    return [(f"#{outcome.entry} " * numbered, "dim"), title, (state, "dim")]
+
+
+def _verdict(outcome: Outcome) -> Span:
+    success = outcome.result.get("success")
+    return outcome.verdict, _TONES[success if isinstance(success, bool) else None]
+
+
+def show_outcome(outcome: Outcome, program: str, *, numbered: bool = True) -> None:
+    line(*_heading(outcome, numbered), hang=2)
+    if outcome.explanation:
+        line((outcome.explanation, "dim"), indent=2)
+    if outcome.dice or outcome.reading:
+        source = _SOURCES.get(str(outcome.source), "") if outcome.dice else ""
+        gap = " " if outcome.dice and outcome.reading else ""
+        line(*dice_spans(outcome.dice), gap, outcome.reading, (source, "dim"), indent=2)
+    if outcome.verdict:
+        line(_verdict(outcome), indent=2)
+    for note in outcome.notes:
+        line(note, indent=2)
+    for change in outcome.changes:
+        line((str(change), "cyan"), indent=2, hang=2)
+    for follow_up in outcome.follow_ups:
+        show_waiting(follow_up, program, "Next: ")
+
+
+def show_brief(outcome: Outcome) -> None:
+    """An entry of the log."""
+    line(*_heading(outcome, numbered=True), hang=4)
+    if outcome.verdict:
+        source = _SOURCES.get(str(outcome.source), "")
+        line(*dice_spans(outcome.dice), _verdict(outcome), (source, "dim"), indent=4)
+    for note in outcome.notes:
+        line(note, indent=4)
+    if outcome.changes:
+        line(("; ".join(map(str, outcome.changes)), "cyan"), indent=4)
+
+
+def command_line(option: Option) -> str:
+    """The command that takes a follow-up's choice."""
+    action = rulebook.action(option.action)
+    words, flags = action.command.split(), []
+    for param in action.own_params:
+        value = option.arguments.get(param.name)
+        if value is None or value is False:
+            continue
+        if param.positional:
+            words.append(write(value))
+        else:
+            flags += [f"--{param.flag}"] + ([] if value is True else [write(value)])
+    return shlex.join(words + flags)
+
+
+def show_waiting(follow_up: Waiting, program: str, lead: str = "") -> None:
+    line((lead, "bold yellow"), follow_up.text, indent=2, hang=2)
+    for option in follow_up.choices:
+        if len(follow_up.choices) > 1 and option.label not in option.arguments.values():
+            line((option.label, "dim"), indent=4)
+        line((program + command_line(option), "yellow"), indent=6, wrap=False)
+
+
+def show_report(report: Report) -> None:
+    for number, block in enumerate(report.blocks):
+        if number:
+            line()
+        if isinstance(block, Chart):
+            from boxcars.cli.chart import show_chart
+
+            show_chart(block)
+        elif isinstance(block, Grid):
+            if block.title:
+                line((block.title, "bold"))
+            table(block.header, block.rows, block.best)
+        else:
+            line(block)

@@ -1,0 +1,37 @@
+"""What a rule is made of. A rule of your own imports from here alone."""
+
+from boxcars.dice import Dice, Die
+from boxcars.errors import Refusal
+from boxcars.kit.character import Character, Fact, Part, Settings
+from boxcars.kit.check import Check, Reroll, Result, Roll, Rounding, ShownDie
+from boxcars.kit.followup import Choice, FollowUp
+from boxcars.kit.params import Arg
+from boxcars.kit.report import Chart, Grid, Report
+from boxcars.kit.rule import Rule
+from boxcars.kit.table import Table
+from boxcars.kit.values import Scores
+
+__all__ = [
+    "Arg",
+    "Character",
+    "Chart",
+    "Check",
+    "Choice",
+    "Dice",
+    "Die",
+    "Fact",
+    "FollowUp",
+    "Grid",
+    "Part",
+    "Refusal",
+    "Report",
+    "Reroll",
+    "Result",
+    "Roll",
+    "Rounding",
+    "Rule",
+    "Scores",
+    "Settings",
+    "ShownDie",
+    "Table",
+]

@@ -1,0 +1,89 @@
+"""An action is declared once, as a function. Every front end is derived from that."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, get_type_hints
+
+from boxcars.errors import RuleError
+from boxcars.kit.check import Check, Reroll
+from boxcars.kit.fields import fields_of
+from boxcars.kit.params import Arg, Param, members, params_of_function
+from boxcars.kit.report import Report
+
+if TYPE_CHECKING:
+    from boxcars.kit.rule import Rule
+
+RESERVED = {"dice", "seed", "odds", "with", "settings", "hidden", "key", "by", "json", "campaign"}
+
+
+class Action:
+    def __init__(
+        self, rule: "Rule", name: str, function: Callable[..., Any], example: str, gm: bool
+    ) -> None:
+        self.rule = rule
+        self.name = name
+        """Such as `xp.draw`; on a command line, `xp draw`."""
+        self.function = function
+        self.example = example
+        self.gm = gm
+        """Only the GM may use it."""
+
+    @property
+    def command(self) -> str:
+        return self.name.replace(".", " ")
+
+    @property
+    def help(self) -> str:
+        return inspect.getdoc(self.function) or self.command.capitalize()
+
+    @property
+    def summary(self) -> str:
+        return self.help.split("\n\n")[0].replace("\n", " ")
+
+    @cached_property
+    def _returns(self) -> tuple[Any, ...]:
+        return members(get_type_hints(self.function).get("return"))
+
+    @cached_property
+    def check(self) -> type[Check[Any]] | None:
+        """The kind of Check that it prepares."""
+        classes = (kind for kind in self._returns if isinstance(kind, type))
+        return next((kind for kind in classes if issubclass(kind, Check)), None)
+
+    @property
+    def rolls(self) -> bool:
+        """It takes real dice or a seed, and can show its odds."""
+        return self.check is not None or Reroll in self._returns
+
+    @property
+    def asks(self) -> bool:
+        """It is a question: it returns a Report and changes nothing."""
+        return Report in self._returns
+
+    @cached_property
+    def own_params(self) -> list[Param]:
+        params = params_of_function(self.function)
+        if clash := RESERVED.intersection(name for p in params for name in (p.name, p.flag)):
+            raise RuleError(f"In {self.command}, '{min(clash)}' is a reserved name. Rename it.")
+        return params
+
+    @cached_property
+    def edits_sheets(self) -> bool:
+        """Its `**fields` stand for every field of the sheet."""
+        return inspect.getfullargspec(self.function).varkw is not None
+
+    def option_params(self, rules: Sequence["Rule"]) -> list[Param]:
+        """The options that rules offer on every Check, such as `--locus`."""
+        if self.check is None or not self.check.open_to_luck:
+            return []
+        return [
+            Param(name=name, kind="bool", arg=Arg(inspect.getdoc(grant) or ""), default=False)
+            for rule in rules
+            for name, grant in rule.options.items()
+        ]
+
+    def params(self, rules: Sequence["Rule"]) -> list[Param]:
+        """Everything that it takes in a campaign with those rules."""
+        fields = [field.param for field in fields_of(rules)] if self.edits_sheets else []
+        return [*self.own_params, *fields, *self.option_params(rules)]

@@ -1,0 +1,117 @@
+"""A Check is a roll with every number fixed. Play, replay and odds all resolve the same one."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
+
+import msgspec
+
+from boxcars.dice import Dice, Handful
+from boxcars.errors import Refusal
+from boxcars.kit.character import Character
+from boxcars.odds import Distribution, exact_odds
+
+if TYPE_CHECKING:
+    from boxcars.kit.table import Table
+
+Rounding = Literal["down", "up"]
+Mark = Literal["", "counts", "dropped", "rerolled", "exploded", "given"]
+
+
+class Result(msgspec.Struct, frozen=True, kw_only=True):
+    """How a Check came out. Subclass it to add fields."""
+
+    grade: str | None = None
+    success: bool | None = None
+    """None when the roll has no target."""
+
+
+class ShownDie(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One die, as front ends draw it."""
+
+    die: str
+    face: int
+    mark: Mark = ""
+    colour: str = ""
+
+
+ResultT = TypeVar("ResultT", bound=Result)
+
+
+class Check(msgspec.Struct, Generic[ResultT], frozen=True, kw_only=True):
+    """Frozen, storable data and the function that rolls it. Only `resolve` must be written."""
+
+    grades: ClassVar[tuple[str, ...]] = ("failure", "success")
+    """The grades that results can have, worst first."""
+    open_to_luck: ClassVar[bool] = True
+    """Other rules may waive this roll or offer a reroll."""
+    may_be_blind: ClassVar[bool] = True
+    """False if the roller could read the result off their own sheet."""
+
+    character: str | None = None
+    """The id of whoever rolls."""
+
+    def resolve(self, dice: Dice) -> ResultT:
+        """Roll. This reads nothing but the Check and the dice, and changes nothing."""
+        raise NotImplementedError(f"{type(self).__name__} must define resolve()")
+
+    def apply(self, table: "Table", result: ResultT) -> None:
+        """Turn a result into consequences. A better reroll reverses what this does."""
+
+    def grant(self, rounding: Rounding) -> ResultT:
+        """A plain success with no roll: by default, the least result that succeeds."""
+        successes = [result for result, _ in exact_odds(self.resolve).items() if result.success]
+        if not successes:
+            raise Refusal("This roll has no success to grant. Roll it instead.")
+        return min(successes, key=self.rank)
+
+    def rank(self, result: ResultT) -> tuple[int, ...]:
+        """Higher is better."""
+        return (self.grades.index(result.grade),) if result.grade else ()
+
+    def better(self, first: ResultT, second: ResultT) -> ResultT:
+        """On a tie the first stands."""
+        return second if self.rank(second) > self.rank(first) else first
+
+    def outcome(self, result: ResultT) -> Hashable:
+        """What the odds are given for."""
+        return result.grade
+
+    def odds(self) -> Distribution[Any]:
+        """The exact odds of each outcome."""
+        return self._odds_of(self.resolve)
+
+    def reroll_odds(self, first: ResultT) -> Distribution[Any]:
+        """The exact odds of the outcome that stands, if `first` is rerolled."""
+        return self._odds_of(lambda dice: self.better(first, self.resolve(dice)))
+
+    def _odds_of(self, roll: Callable[[Dice], ResultT]) -> Distribution[Any]:
+        odds = exact_odds(lambda dice: self.outcome(roll(dice)))
+        return odds if odds.numeric else odds.ordered(self.grades)
+
+    def reading(self, result: ResultT) -> str:
+        """What the dice came to, such as `3 + 4 = 7, needs 9`."""
+        return ""
+
+    def verdict(self, result: ResultT) -> str:
+        """The result in words."""
+        return str(self.outcome(result)).capitalize()
+
+    def show(self, result: ResultT, thrown: Sequence[Handful]) -> list[ShownDie]:
+        """The dice to draw."""
+        return [ShownDie(die, face) for die, faces in thrown for face in faces]
+
+
+class Reroll(msgspec.Struct, frozen=True):
+    """Returned by an action: resolve that entry's Check again, and let the better result stand."""
+
+    entry: int
+
+
+class Roll(msgspec.Struct, frozen=True):
+    """A roll that was just made, as other rules hear of it."""
+
+    check: Check[Any]
+    result: Result
+    character: Character | None
+    how: Literal["rolled", "granted", "rerolled"]
+    blind: bool

@@ -1,0 +1,109 @@
+"""The campaign's state as JSON documents, and the field-by-field changes between two states."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Protocol
+
+import msgspec
+from msgspec import UNSET
+
+
+class Change(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One field before and after. `path` starts with the document's key; UNSET means absent."""
+
+    path: tuple[str, ...]
+    before: Any = UNSET
+    after: Any = UNSET
+
+    def reverse(self) -> "Change":
+        return Change(self.path, self.after, self.before)
+
+    def overlaps(self, other: "Change") -> bool:
+        return all(mine == theirs for mine, theirs in zip(self.path, other.path, strict=False))
+
+
+class Source(Protocol):
+    def get(self, key: str) -> Any:
+        """A document, or UNSET."""
+
+    def under(self, prefix: str) -> Iterable[tuple[str, Any]]:
+        """The keys and documents whose key starts so."""
+
+
+class Memory:
+    """A source that holds a copy of the state, so that no lock is held while it is read."""
+
+    def __init__(self, documents: Mapping[str, Any]) -> None:
+        self._documents = documents
+
+    def get(self, key: str) -> Any:
+        return self._documents.get(key, UNSET)
+
+    def under(self, prefix: str) -> Iterable[tuple[str, Any]]:
+        return [item for item in self._documents.items() if item[0].startswith(prefix)]
+
+
+class Documents:
+    """Reads through to a source and keeps writes aside. Values are never changed in place."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._original: dict[str, Any] = {}
+        self.written: dict[str, Any] = {}
+
+    def original(self, key: str) -> Any:
+        if key not in self._original:
+            self._original[key] = self._source.get(key)
+        return self._original[key]
+
+    def get(self, key: str, default: Any = UNSET) -> Any:
+        value = self.written[key] if key in self.written else self.original(key)
+        return default if value is UNSET else value
+
+    def put(self, key: str, value: Any) -> None:
+        self.written[key] = value
+
+    def under(self, prefix: str) -> dict[str, Any]:
+        found = dict(self._source.under(prefix))
+        self._original.update(found)
+        found.update(item for item in self.written.items() if item[0].startswith(prefix))
+        return {key: value for key, value in found.items() if value is not UNSET}
+
+    def changes_since(self, mark: Mapping[str, Any]) -> list[Change]:
+        """What differs from `mark`, an earlier copy of `written`."""
+        return [
+            change
+            for key, value in self.written.items()
+            for change in _differences((key,), mark.get(key, self.original(key)), value)
+        ]
+
+    def value_at(self, path: tuple[str, ...]) -> Any:
+        value = self.get(path[0])
+        for step in path[1:]:
+            value = value.get(step, UNSET) if isinstance(value, dict) else UNSET
+        return value
+
+    def apply(self, change: Change) -> None:
+        key = change.path[0]
+        self.put(key, _replaced(self.get(key), change.path[1:], change.after))
+
+
+def _replaced(document: Any, path: tuple[str, ...], value: Any) -> Any:
+    if not path:
+        return value
+    copy = dict(document) if isinstance(document, dict) else {}
+    copy[path[0]] = _replaced(copy.get(path[0], UNSET), path[1:], value)
+    if copy[path[0]] is UNSET:
+        del copy[path[0]]
+    return copy
+
+
+def _differences(path: tuple[str, ...], before: Any, after: Any) -> Iterator[Change]:
+    if not (isinstance(before, dict) and isinstance(after, dict)):
+        if before != after:
+            yield Change(path, before, after)
+    # The order of names matters on a sheet, and only a change at the end leaves it plain.
+    elif all(old == new for old, new in zip(before, after, strict=False)):
+        for key in before | after:
+            yield from _differences((*path, key), before.get(key, UNSET), after.get(key, UNSET))
+    else:
+        yield Change(path, before, after)

@@ -1,0 +1,116 @@
+"""A Rule bundles a part of the sheet, settings, actions, and hooks into the flow of play."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from boxcars.errors import RuleError
+from boxcars.kit.action import Action
+from boxcars.kit.character import Character, Part, Settings
+from boxcars.kit.check import Check, Result, Roll
+from boxcars.kit.fields import Field, Getter, Setter, rule_fields
+from boxcars.kit.params import Param, param_from, params_of_struct
+from boxcars.kit.table import Table
+
+Grant = Callable[[Table, Character | None, Check[Any]], Result]
+RollHook = Callable[[Table, Roll], None]
+TimeHook = Callable[[Table, Character], None]
+F = TypeVar("F", bound=Callable[..., Any])
+
+CORE = "core"
+
+
+class Rule:
+    """A house rule. Register it under the entry point group `boxcars.rules`, or name its file."""
+
+    def __init__(
+        self,
+        name: str,
+        title: str,
+        *,
+        sheet: type[Part] | None = None,
+        settings: type[Settings] | None = None,
+        manual: str = "",
+    ) -> None:
+        if not re.fullmatch(r"[a-z][a-z0-9]{0,23}", name):
+            raise RuleError(
+                f"{name!r} cannot name a rule. Use up to 24 small letters and digits, "
+                "starting with a letter."
+            )
+        self.name = name
+        self.title = title
+        self.sheet = sheet
+        self.settings = settings
+        self.manual = manual
+        """Markdown for `boxcars explain`."""
+        if sheet:
+            sheet.rule = name
+        if settings:
+            settings.rule = name
+        self.actions: dict[str, Action] = {}
+        self.options: dict[str, Grant] = {}
+        self.setters: dict[str, Setter] = {}
+        self.shorthands: list[Field] = []
+        self.roll_hooks: list[RollHook] = []
+        self.round_hooks: list[TimeHook] = []
+        self.session_hooks: list[TimeHook] = []
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        return rule_fields(self)
+
+    @cached_property
+    def setting_params(self) -> list[Param]:
+        return params_of_struct(self.settings) if self.settings else []
+
+    def action(self, example: str = "", *, name: str = "", gm: bool = False) -> Callable[[F], F]:
+        """Declare an action: a function of the table and typed arguments, with a docstring.
+
+        It returns a Check to roll, a Report to answer a question, or a dict of results or None.
+        """
+
+        def declare(function: F) -> F:
+            short = name or function.__name__.replace("_", "-")
+            full = short if self.name == CORE else f"{self.name}.{short}"
+            self.actions[full] = Action(self, full, function, example, gm)
+            return function
+
+        return declare
+
+    def option(self, name: str) -> Callable[[Grant], Grant]:
+        """Offer a flag on every Check, which pays for a result in place of the roll."""
+
+        def declare(grant: Grant) -> Grant:
+            self.options[name] = grant
+            return grant
+
+        return declare
+
+    def setter(self, field: str) -> Callable[[F], F]:
+        """Replace what happens when a field of this rule's sheet is set by hand."""
+
+        def declare(setter: F) -> F:
+            self.setters[field] = setter
+            return setter
+
+        return declare
+
+    def shorthand(self, name: str, hint: object, get: Getter, set: Setter) -> None:
+        """Add a field that stores nothing itself, and is another way to write other fields."""
+        self.shorthands.append(Field(param_from(name, hint), (), get, set))
+
+    def after_roll(self, hook: RollHook) -> RollHook:
+        """React to every roll, of any rule."""
+        self.roll_hooks.append(hook)
+        return hook
+
+    def at_round_end(self, hook: TimeHook) -> TimeHook:
+        """Run for each character in play when a round ends."""
+        self.round_hooks.append(hook)
+        return hook
+
+    def at_session_end(self, hook: TimeHook) -> TimeHook:
+        """Run for each character in play when a session ends."""
+        self.session_hooks.append(hook)
+        return hook

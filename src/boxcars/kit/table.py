@@ -1,0 +1,155 @@
+"""The Table: all that a rule's function can see and change."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+import msgspec
+from msgspec import UNSET
+
+from boxcars.errors import RuleError
+from boxcars.kit.actor import Actor
+from boxcars.kit.cast import Cast, id_order
+from boxcars.kit.character import Character, Settings
+from boxcars.kit.check import Check
+from boxcars.kit.documents import Documents
+from boxcars.kit.followup import Choice, FollowUp
+
+if TYPE_CHECKING:
+    from boxcars.kit.rule import Rule
+
+CAMPAIGN = "campaign"
+FOLLOW_UP = "follow-up/"
+SETTINGS = "settings/"
+
+SettingsT = TypeVar("SettingsT", bound=Settings)
+
+
+class Books(Protocol):
+    """What the core actions need of the campaign around the table."""
+
+    def rule(self, name: str) -> "Rule": ...
+
+    def undo(self, entry: int | None) -> int: ...
+
+    def settle(self, entry: int) -> None: ...
+
+    def last_play(self) -> str | None: ...
+
+    def prepare(self, action: str, arguments: Mapping[str, object]) -> Check[Any]: ...
+
+
+class Table:
+    """The state of play during one action. Nothing is kept unless the action ends well."""
+
+    books: Books
+
+    def __init__(self, documents: Documents, rules: Sequence["Rule"], entry: int, by: Actor):
+        self.documents = documents
+        self.rules = rules
+        self.entry = entry
+        self.by = by
+        self.cast = Cast(documents, entry, [rule.sheet for rule in rules if rule.sheet])
+        self.title = ""
+        """A headline for the action, such as `Ava attacks Troll`."""
+        self.explanation = ""
+        """One plain sentence that explains the sum."""
+        self.notes: list[str] = []
+        self.waived = False
+        """The roll being prepared will be granted, not rolled."""
+        self.seen_by: list[str] | None = None
+        self.overrides: dict[str, dict[str, Any]] = {}
+        self.answering: str | None = None
+        self.taken: list[FollowUp] = []
+        self.lapsed: list[str] = []
+        self._offered = 0
+
+    def say(self, note: str) -> None:
+        """Tell the table, and the log, what happened."""
+        self.notes.append(note)
+
+    def settings(self, kind: type[SettingsT]) -> SettingsT:
+        chosen = self.documents.get(SETTINGS + kind.rule, {}) | self.overrides.get(kind.rule, {})
+        try:
+            return msgspec.convert(chosen, kind)
+        except msgspec.ValidationError as error:
+            raise RuleError(
+                f"The rule {kind.rule} cannot read its settings ({error}). Set them again."
+            ) from error
+
+    def offer(
+        self,
+        kind: str,
+        text: str,
+        choices: Sequence[Choice],
+        *,
+        owner: Character | None,
+        about: Character | None = None,
+        data: Mapping[str, Any] | None = None,
+        fleeting: bool = False,
+        lapse_note: str = "",
+        quiet: bool = False,
+    ) -> None:
+        """Open a follow-up for `owner`'s player or, with no owner, for the GM."""
+        self._offered += 1
+        about = about or owner
+        follow_up = FollowUp(
+            id=f"{self.entry}.{self._offered}",
+            entry=self.entry,
+            kind=kind,
+            text=text,
+            choices=list(choices),
+            about=about.id if about else None,
+            owner=owner.id if owner else None,
+            data=dict(data or {}),
+            fleeting=fleeting,
+            lapse_note=lapse_note,
+            quiet=quiet,
+            seen_by=self.seen_by,
+        )
+        stored = msgspec.json.decode(msgspec.json.encode(follow_up))
+        self.documents.put(FOLLOW_UP + follow_up.id, stored)
+
+    def waiting(self, kind: str | None = None, about: Character | None = None) -> list[FollowUp]:
+        """The open follow-ups, oldest first."""
+        every = [msgspec.convert(one, FollowUp) for one in self.documents.under(FOLLOW_UP).values()]
+        return [
+            one
+            for one in sorted(every, key=lambda one: id_order(one.id))
+            if kind in (None, one.kind) and (about is None or one.about == about.id)
+        ]
+
+    def take(self, kind: str, about: Character | None, **data: object) -> FollowUp | None:
+        """Close and return a follow-up that the person acting may answer, if one matches."""
+        for one in self.waiting(kind, about):
+            if (
+                self.answering in (None, one.id)
+                and self.by.plays(one.owner)
+                and self.by.sees(one.seen_by)
+                and all(one.data.get(key) == value for key, value in data.items())
+            ):
+                self.answer(one)
+                return one
+        return None
+
+    def answer(self, follow_up: FollowUp) -> None:
+        self.documents.put(FOLLOW_UP + follow_up.id, UNSET)
+        self.taken.append(follow_up)
+        self.keep_secret(follow_up.seen_by)
+
+    def keep_secret(self, seen_by: list[str] | None) -> None:
+        """What follows from a hidden roll is no more public than the roll."""
+        if seen_by is not None and self.seen_by != []:
+            self.seen_by = seen_by
+
+    def withdraw(self, follow_up: FollowUp, note: str = "") -> None:
+        """Close a follow-up unanswered."""
+        self.documents.put(FOLLOW_UP + follow_up.id, UNSET)
+        if note and follow_up.seen_by is None:
+            self.say(note)
+
+    def lapse(self, about: Character | None = None) -> None:
+        """Close the fleeting follow-ups of one character, or of everyone."""
+        for one in self.waiting(about=about):
+            if one.fleeting and one.entry != self.entry:
+                self.withdraw(one, one.lapse_note)
+                self.lapsed.append(one.id)

@@ -1,0 +1,163 @@
+"""Reading values as people type them. Every front end's input comes through here."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import TypeAlias
+
+from boxcars.errors import Refusal, TooLarge
+from boxcars.kit.words import fold, quoted, same
+
+Scores: TypeAlias = dict[str, int]
+"""Named numbers, typed as `STR 16, DEX 7` or `Pilot-2`."""
+
+MAX_NUMBER = 1_000_000
+MAX_NAME = 60
+MAX_ITEMS = 100
+
+_SIGNS = str.maketrans("−–—‑", "----")
+_YES = {"on", "yes", "y", "true", "1", "x"}
+_NO = {"off", "no", "n", "false", "0"}
+_NUMBER = r"[+-]?\d+|none"
+_EXPLICIT = re.compile(rf"(.*?\S)\s*[=:]\s*({_NUMBER})", re.IGNORECASE)
+_SPACED = re.compile(r"(\S.*?)(?:\s+-\s+|-\s*|\s*[=:]\s*|\s+)(\+?\d+|none)(?:\s+|$)", re.I)
+_JOINED = re.compile(r"(\D+?)\s*\(?\+?(\d+)\)?")
+
+
+def _plain(value: object) -> str:
+    return unicodedata.normalize("NFKC", str(value)).translate(_SIGNS).strip()
+
+
+def is_none(value: object) -> bool:
+    return value is None or (isinstance(value, str) and fold(value) == "none")
+
+
+def read_int(value: object, what: str) -> int:
+    if isinstance(value, int) and not isinstance(value, bool):
+        return value
+    match = re.fullmatch(r"([+-]?)\s*([0-9]{1,30})(?:\.0)?", _plain(value))
+    if not match:
+        raise Refusal(f"{what} must be a whole number, not {quoted(value)}.")
+    return int(match[1] + match[2])
+
+
+def within(number: int, what: str, least: int, most: int) -> int:
+    if number < least:
+        raise Refusal(f"{what} must be {least:,} or more.")
+    if number > most:
+        raise TooLarge(f"{what} must be {most:,} or less.")
+    return number
+
+
+def read_bool(value: object, what: str) -> bool:
+    word = fold(str(value))
+    if word not in _YES | _NO:
+        raise Refusal(f"{what} must be on or off, not {quoted(value)}.")
+    return word in _YES
+
+
+def read_fraction(value: object, what: str) -> Fraction:
+    text = _plain(value).replace(" ", "")
+    digits = r"[0-9]{1,30}"
+    if re.fullmatch(rf"-?({digits}/0*[1-9][0-9]{{0,29}}|({digits})?\.{digits}|{digits})%?", text):
+        return Fraction(text.rstrip("%")) / (100 if text.endswith("%") else 1)
+    raise Refusal(f"{what} must be a number such as 7/12, 0.6 or 60%, not {quoted(value)}.")
+
+
+def read_text(value: object, what: str, longest: int) -> str:
+    if not isinstance(value, str | int | float):
+        raise Refusal(f"{what} must be text.")
+    text = str(value).strip()
+    if len(text) > longest:
+        raise TooLarge(f"{what} is {len(text):,} characters long; the limit is {longest:,}.")
+    if re.search("[\0\ud800-\udfff]", text):
+        raise Refusal(f"{what} holds bytes that are not text. Type it again, in UTF-8.")
+    return text
+
+
+def read_name(value: object, what: str) -> str:
+    """A name on one line, composed, with single spaces."""
+    name = unicodedata.normalize("NFC", " ".join(read_text(value, what, MAX_NAME).split()))
+    if not name:
+        raise Refusal(f"{what} cannot be blank.")
+    return name
+
+
+def read_items(value: object, what: str, separators: str = r"[,;\n，；]") -> list[object]:
+    """A list as it is, or text split into one."""
+    if isinstance(value, list | tuple):
+        items = list(value)
+    else:
+        parts = re.split(separators, read_text(value, what, 10_000))
+        items = [part.strip() for part in parts if part.strip()]
+    if len(items) > MAX_ITEMS:
+        raise TooLarge(f"{what} lists {len(items):,} things; the limit is {MAX_ITEMS}.")
+    return items
+
+
+def _pairs(item: str, what: str) -> list[tuple[str, str]]:
+    """The names and numbers in text that has no commas."""
+    item = " ".join(item.translate(_SIGNS).split())
+    if len(item) <= 1000:
+        if len(re.findall(r"[=:]\s*[+-]?\d", item)) <= 1 and (match := _EXPLICIT.fullmatch(item)):
+            return [(match[1], match[2])]
+        if match := re.search(r"(\S+) -(\d+)", item):
+            raise Refusal(
+                f"In {what}, {quoted(match[0])} could be {match[2]} or minus {match[2]}. "
+                f"Write {match[1]}={match[2]} or {match[1]}=-{match[2]}."
+            )
+        pairs, position = [], 0
+        while match := _SPACED.match(item, position):
+            pairs.append((match[1], match[2]))
+            position = match.end()
+        if pairs and position == len(item):
+            return pairs
+        if match := _JOINED.fullmatch(item):
+            return [(match[1], match[2])]
+    raise Refusal(f"In {what}, {quoted(item)} needs a name and a number, such as 'Pilot 2'.")
+
+
+def read_scores(value: object, what: str, least: int, most: int) -> dict[str, int | None]:
+    """Named numbers. A name with `none` for its number reads as None, to remove it."""
+    pairs: list[tuple[object, object]] = []
+    if isinstance(value, Mapping):
+        pairs.extend(value.items())
+    else:
+        for item in read_items(value, what):
+            pairs.extend(_pairs(str(item), what))
+    scores: dict[str, int | None] = {}
+    read_items(pairs, what)
+    for typed, number in pairs:
+        name = read_name(typed, f"A name in {what}")
+        if same(name, scores):
+            raise Refusal(f"{what} gives {name} twice. Keep one.")
+        about = f"{name} in {what}"
+        scores[name] = (
+            None if is_none(number) else within(read_int(number, about), about, least, most)
+        )
+    return scores
+
+
+def write_scores(scores: Mapping[str, int]) -> str:
+    """Text that `read_scores` reads back unchanged."""
+    return ", ".join(
+        f"{name}={number}"
+        if number < 0 or re.search(r"\d|none|[-=:]$", name, re.IGNORECASE)
+        else f"{name} {number}"
+        for name, number in scores.items()
+    )
+
+
+def merged(scores: Mapping[str, int], edits: Mapping[str, int | None] | None) -> Scores:
+    """`scores` with some corrected, added or removed. None clears them all."""
+    result = {} if edits is None else dict(scores)
+    for typed, number in (edits or {}).items():
+        name = same(typed, result) or typed
+        if number is None:
+            result.pop(name, None)
+        else:
+            result[name] = number
+    if len(result) > MAX_ITEMS:
+        raise TooLarge(f"That makes {len(result)} names in one list; the limit is {MAX_ITEMS}.")
+    return result

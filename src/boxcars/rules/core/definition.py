@@ -1,0 +1,3 @@
+from boxcars.kit.rule import CORE, Rule
+
+rule = Rule(CORE, "Core")

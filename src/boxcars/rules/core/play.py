@@ -1,0 +1,110 @@
+"""The GM's running of the game: rounds, sessions, settings, rules in use, and undo."""
+
+from typing import Annotated, Any
+
+from boxcars.kit import Arg, Refusal, Table
+from boxcars.kit.rule import CORE
+from boxcars.kit.settings import read_settings, split_settings
+from boxcars.kit.table import CAMPAIGN, SETTINGS
+from boxcars.kit.words import fold, listed, pick, quoted
+from boxcars.rules.core.definition import rule
+
+BLIND_RESULT = "blind result"
+
+
+def _advance(table: Table, **clock: int) -> dict[str, Any]:
+    campaign = table.documents.get(CAMPAIGN) | clock
+    table.documents.put(CAMPAIGN, campaign)
+    table.lapse()
+    loaded = {one.name for one in table.rules}
+    if missing := [name for name in campaign["rules"] if name not in loaded]:
+        table.say(f"Not loaded, so left as it was: the rule {listed(missing)}.")
+    return {"session": campaign["session"], "round": campaign["round"]}
+
+
+@rule.action("end round", name="end.round", gm=True)
+def end_round(table: Table) -> dict[str, Any]:
+    """End the round: bleeding takes its toll, and unused rerolls and repeat attacks lapse."""
+    ended = table.documents.get(CAMPAIGN)["round"]
+    table.title = f"Round {ended} ends"
+    for character in table.cast:
+        for hook in (hook for one in table.rules for hook in one.round_hooks):
+            hook(table, character)
+    return _advance(table, round=ended + 1)
+
+
+@rule.action("end session", name="end.session", gm=True)
+def end_session(table: Table) -> dict[str, Any]:
+    """End the game session: reserves halve, and what was waiting for a roll lapses."""
+    ended = table.documents.get(CAMPAIGN)["session"]
+    if table.books.last_play() == "end.session":
+        raise Refusal(f"Session {ended - 1} has just ended. Play on before you end another.")
+    table.title = f"Session {ended} ends"
+    for character in table.cast:
+        for hook in (hook for one in table.rules for hook in one.session_hooks):
+            hook(table, character)
+    return _advance(table, session=ended + 1, round=1)
+
+
+@rule.action("undo", gm=True)
+def undo(
+    table: Table,
+    entry: Annotated[int | None, Arg("Its number in the log.", least=1, most=10**15)] = None,
+) -> dict[str, Any]:
+    """Reverse an entry of the log: by default, the latest that still stands."""
+    return {"undone": table.books.undo(entry)}
+
+
+@rule.action("settle 12", gm=True)
+def settle(
+    table: Table, entry: Annotated[int, Arg("The blind roll's number.", least=1, most=10**15)]
+) -> None:
+    """Apply the consequences of a blind roll, which wait so that they give nothing away."""
+    if table.take(BLIND_RESULT, None, entry=entry) is None:
+        raise Refusal(
+            f"Entry {entry} has no consequences waiting. See 'waiting' for those that do."
+        )
+    table.title = f"The blind roll in entry {entry} takes effect"
+    # From here on it is on the sheets, and any choice that it opens is the player's to see.
+    table.seen_by = None
+    table.books.settle(entry)
+
+
+@rule.action("settings empty_pool=worst-of-two", gm=True)
+def settings(
+    table: Table, changes: Annotated[list[str], Arg("Each as NAME=VALUE.", rest=True)]
+) -> dict[str, Any]:
+    """Show or change the campaign's settings."""
+    chosen = read_settings(table.rules, split_settings(changes))
+    if not chosen:
+        raise Refusal("Say what to change, such as empty_pool=worst-of-two.")
+    for one in table.rules:
+        if one.settings and one.name in chosen:
+            table.documents.put(
+                SETTINGS + one.name, table.documents.get(SETTINGS + one.name, {}) | chosen[one.name]
+            )
+            table.settings(one.settings).validate()
+    table.title = "Changed the settings"
+    return {name: value for values in chosen.values() for name, value in values.items()}
+
+
+@rule.action("rules --drop xp", gm=True)
+def rules(
+    table: Table,
+    *,
+    add: Annotated[list[str] | None, Arg("Rules to start using.")] = None,
+    drop: Annotated[list[str] | None, Arg("Rules to stop using. Their data is kept.")] = None,
+) -> dict[str, Any]:
+    """Show or change which rules the campaign uses."""
+    campaign = table.documents.get(CAMPAIGN)
+    used = campaign["rules"]
+    added = [table.books.rule(fold(name)).name for name in add or []]
+    dropped = [
+        pick(name, used, f"This campaign does not use {quoted(name)}.") for name in drop or []
+    ]
+    now = [name for name in dict.fromkeys(used + added) if name not in (*dropped, CORE)]
+    if now == used:
+        raise Refusal(f"The campaign already uses {listed(used) or 'no rules'}. Add or drop one.")
+    table.documents.put(CAMPAIGN, campaign | {"rules": now})
+    table.title = f"The campaign now uses {listed(now) or 'no house rules'}"
+    return {"rules": now}

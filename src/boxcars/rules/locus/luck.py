@@ -1,0 +1,80 @@
+"""Points against the dice: declaring, rerolling, other uses and awards (L1 to L4, L11, L12)."""
+
+from typing import Annotated, Any
+
+from boxcars.kit import Arg, Character, Check, Choice, Refusal, Reroll, Result, Roll, Table
+from boxcars.rules.locus.sheet import LocusSettings, LocusSheet, rule, spend_point
+
+REROLL = "reroll"
+Spender = Annotated[Character, Arg("Who spends the point.")]
+
+
+def may_reroll(check: Check[Any], result: Result) -> bool:
+    """A roll with no target counts as failed if its player says so."""
+    return check.open_to_luck and not result.success
+
+
+@rule.option("locus")
+def declare(table: Table, character: Character | None, check: Check[Any]) -> Result:
+    """Spend a Locus point for a success with no roll."""
+    if character is None:
+        raise Refusal("Whose Locus point? Name the character who rolls.")
+    spend_point(character)
+    table.say(f"{character} declares a Locus point, so there is no roll.")
+    result: Result = check.grant(table.settings(LocusSettings).average)
+    return result
+
+
+@rule.after_roll
+def offer_reroll(table: Table, roll: Roll) -> None:
+    who = roll.character
+    if who and roll.how == "rolled" and not roll.blind and may_reroll(roll.check, roll.result):
+        doubt = "" if roll.result.success is False else ", if that was a failure"
+        table.offer(
+            REROLL,
+            f"{who} may reroll for a Locus point{doubt}.",
+            [Choice("Reroll with Locus", "locus.reroll", {"character": who.id})],
+            owner=who,
+            fleeting=True,
+            # Still open with no points, as the GM may award one before the round ends.
+            quiet=who.part(LocusSheet).points < 1,
+        )
+
+
+@rule.action("locus reroll Troh")
+def reroll(table: Table, character: Spender) -> Reroll:
+    """Spend a point to roll a failure again. The better result stands."""
+    offer = table.take(REROLL, character)
+    if offer is None:
+        raise Refusal(
+            f"{character} has no failed roll to reroll (L1, L3). A failure is open to one reroll, "
+            "until their next roll or the end of the round."
+        )
+    spend_point(character)
+    table.title = f"{character} rerolls with Locus"
+    return Reroll(offer.entry)
+
+
+@rule.action('locus spend Troh --reason "the rope holds"', gm=True)
+def spend(
+    table: Table, character: Spender, *, reason: Annotated[str, Arg("What the point does.")]
+) -> dict[str, Any]:
+    """Allow a point to be spent on any other significant use."""
+    if not reason:
+        raise Refusal("Say what the point is spent on (L11).")
+    spend_point(character)
+    table.title = f"{character} spends a Locus point: {reason}"
+    return {"points": character.part(LocusSheet).points}
+
+
+@rule.action("locus award Troh --reason advancement", gm=True)
+def award(
+    table: Table,
+    character: Annotated[Character, Arg("Who gains the point.")],
+    *,
+    reason: Annotated[str, Arg("An advancement, very clever play, or moving role-play.")] = "",
+) -> dict[str, Any]:
+    """Give a character a Locus point."""
+    character.part(LocusSheet).points += 1
+    table.title = f"{character} gains a Locus point" + (reason and f": {reason}")
+    return {"points": character.part(LocusSheet).points}

@@ -1,0 +1,214 @@
+"""Points against harm: bleeding, unconsciousness and dying, on either track (L5 to L10)."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from boxcars.kit import Arg, Character, Check, Dice, Refusal, Result, Roll, Table
+from boxcars.rules.locus.luck import Spender
+from boxcars.rules.locus.sheet import (
+    BLEEDING,
+    DYING,
+    HEAVY_BLEEDING,
+    UNCONSCIOUS,
+    UNHURT,
+    LocusSettings,
+    LocusSheet,
+    Track,
+    TrackName,
+    rule,
+    spend_point,
+)
+
+WAKES_ON = 4
+POOL_NAMES = {"dp": "DP", "zed_dp": "Zed DP", "alertness_pool": "alertness"}
+Which = Annotated[TrackName | None, Arg("Which track, if both could use the point.")]
+
+
+def _enter(table: Table, character: Character, name: TrackName, step: str) -> None:
+    track = Track(character.part(LocusSheet), name)
+    if step == track.step:
+        return
+    setattr(track.sheet, name, step)
+    if track.level != UNCONSCIOUS:
+        track.waking = "untried"
+    if track.level > UNCONSCIOUS:
+        track.staunched = "no"
+        if track.level == HEAVY_BLEEDING:
+            track.bleeding = "heavy"
+        else:
+            track.bleeding = "light" if track.level == BLEEDING else "no"
+
+
+@rule.setter("condition")
+def set_condition(table: Table, character: Character, step: str) -> None:
+    _enter(table, character, "condition", step)
+
+
+@rule.setter("alertness")
+def set_alertness(table: Table, character: Character, step: str) -> None:
+    _enter(table, character, "alertness", step)
+
+
+def _track(character: Character, name: TrackName | None, needs: Callable[[Track], bool]) -> Track:
+    """The track named, or else the first that has the trouble in question."""
+    tracks = [one for one in character.part(LocusSheet).tracks() if name in (None, one.name)]
+    return next(filter(needs, tracks), tracks[0])
+
+
+@rule.action("locus staunch Troh")
+def staunch(table: Table, character: Spender, *, track: Which = None) -> dict[str, Any]:
+    """Spend a point on bleeding. Heavy bleeding takes one in each of two rounds running."""
+    hurt = _track(
+        character, track, lambda one: one.bleeding != "no" and one.staunched != "this round"
+    )
+    if hurt.bleeding == "no":
+        raise Refusal(f"{character} is not bleeding, so keep the point.")
+    if hurt.staunched == "this round":
+        raise Refusal("A point was already spent on that this round (L6). End the round first.")
+    spend_point(character)
+    table.title = f"{character} staunches the bleeding" + ("" if hurt.lethal else " of alertness")
+    if hurt.bleeding == "heavy" and hurt.staunched == "no":
+        hurt.staunched = "this round"
+        table.say("That is the first of two rounds: another point next round stops it.")
+    else:
+        hurt.bleeding, hurt.staunched = "no", "no"
+        table.say("The bleeding stops.")
+    return {"stopped": hurt.bleeding == "no"}
+
+
+class WakeResult(Result, frozen=True):
+    roll: int
+
+
+class Wake(Check[WakeResult], frozen=True):
+    open_to_luck = False
+    may_be_blind = False
+
+    track: TrackName
+
+    def resolve(self, dice: Dice) -> WakeResult:
+        roll = dice.one(6)
+        return WakeResult(grade=self.grades[roll >= WAKES_ON], success=roll >= WAKES_ON, roll=roll)
+
+    def apply(self, table: Table, result: WakeResult) -> None:
+        track = Track(table.cast[str(self.character)].part(LocusSheet), self.track)
+        track.waking = "awake" if result.success else "failed"
+
+    def verdict(self, result: WakeResult) -> str:
+        return "Success: awake, and able to act" if result.success else "Failure: unconscious"
+
+
+@rule.action("locus wake Troh")
+def wake(
+    table: Table,
+    character: Spender,
+    *,
+    falling: Annotated[bool, Arg("They are about to be unconscious, but are not yet.")] = False,
+    track: Which = None,
+) -> Wake:
+    """Spend a point and roll a d6 to stay conscious."""
+    hurt = _track(
+        character, track, lambda one: one.level == UNCONSCIOUS and one.waking == "untried"
+    )
+    if hurt.level == DYING:
+        raise Refusal(f"{character} is past waking (L7). A point can still 'hold' them.")
+    if hurt.level > UNCONSCIOUS and not falling:
+        raise Refusal(f"{character} is conscious. If they are about to drop, add 'falling' (L7).")
+    if hurt.waking == "awake":
+        raise Refusal(f"{character} is already awake, so keep the point.")
+    if hurt.waking == "failed":
+        raise Refusal("One point is all that one thing gets (L1). Try again next round.")
+    spend_point(character)
+    table.title = f"{character} fights to stay conscious"
+    table.explanation = f"1 die, needs {WAKES_ON} or more"
+    return Wake(character=character.id, track=hurt.name)
+
+
+def _sliding(track: Track, settings: LocusSettings) -> bool:
+    """At the bottom of a pool, and set to slip below it."""
+    last, dp = getattr(track.sheet, track.last_pool_field), track.sheet.dp
+    if track.level == DYING and (last is None or last <= 0):
+        return True
+    return track.lethal and settings.dead_at is not None and dp is not None and dp <= 0
+
+
+def _dead(sheet: LocusSheet, settings: LocusSettings) -> bool:
+    pools = [left for left in (sheet.dp, sheet.zed_dp) if left is not None]
+    return settings.dead_at is not None and min(pools, default=0) <= settings.dead_at
+
+
+@rule.action("locus hold Troh")
+def hold(table: Table, character: Spender, *, track: Which = None) -> None:
+    """Spend a point so that a dying character slips no further this round."""
+    settings = table.settings(LocusSettings)
+    hurt = _track(character, track, lambda one: _sliding(one, settings) and not one.held)
+    if not _sliding(hurt, settings):
+        raise Refusal(
+            f"{character} is not dying with nothing left to lose (L8), so keep the point."
+        )
+    if hurt.lethal and _dead(hurt.sheet, settings):
+        raise Refusal(f"{character} has reached {settings.dead_at} and is dead. The GM can set DP.")
+    if hurt.held:
+        raise Refusal(f"{character} is already held this round (L1). End the round first.")
+    spend_point(character)
+    hurt.held = True
+    table.title = f"{character} holds on, and slips no further this round"
+
+
+@rule.after_roll
+def show_penalty(table: Table, roll: Roll) -> None:
+    for track in roll.character.part(LocusSheet).tracks() if roll.character else ():
+        if DYING < track.level < UNHURT:
+            table.say(
+                f"{track.name.capitalize()} {track.step}: a penalty of {track.penalty}, "
+                "which is not applied here."
+            )
+
+
+def _drain(
+    table: Table, who: Character, field: str, loss: int, floor: int | None, why: str
+) -> None:
+    sheet, pool = who.part(LocusSheet), POOL_NAMES[field]
+    left = getattr(sheet, field)
+    if left is None:
+        table.say(f"{who} is {why}: take {loss} off their {pool}, which is not on the sheet.")
+        return
+    now = left - loss if floor is None else max(left - loss, min(floor, left))
+    setattr(sheet, field, now)
+    danger = f" {who} is in danger." if now <= loss else ""
+    table.say(f"{who} is {why}, and has {now} {pool} left.{danger}")
+
+
+@rule.at_round_end
+def take_toll(table: Table, character: Character) -> None:
+    settings, sheet = table.settings(LocusSettings), character.part(LocusSheet)
+    for track in sheet.tracks():
+        was_dead = track.lethal and _dead(sheet, settings)
+        dead_at = settings.dead_at if track.lethal else None
+        if track.held:
+            table.say(f"{character} is held by Locus this round, and is still in danger.")
+        stopped = track.held and (getattr(sheet, track.pool_field) or 0) <= 0
+        if track.bleeding != "no" and not (stopped or was_dead):
+            heavy = track.bleeding == "heavy"
+            loss, why = (settings.heavy_bleeding, "bleeding heavily") if heavy else (1, "bleeding")
+            _drain(table, character, track.pool_field, loss, dead_at or 0, why)
+        if track.level == DYING and not (track.held or was_dead):
+            why = "dying" if track.lethal else "comatose"
+            _drain(table, character, track.last_pool_field, 1, dead_at, why)
+        if track.lethal and _dead(sheet, settings) and not was_dead:
+            table.say(f"{character} has reached {dead_at}, and dies.")
+        if track.staunched == "last round":
+            table.say(f"{character} skipped a round of staunching, so the count starts again.")
+            track.staunched = "no"
+    next_round(table, character)
+
+
+@rule.at_session_end
+def next_round(table: Table, character: Character) -> None:
+    """What a point bought for this round runs out."""
+    for track in character.part(LocusSheet).tracks():
+        track.held = False
+        if track.staunched == "this round":
+            track.staunched = "last round"
+        if track.waking == "failed":
+            track.waking = "untried"

@@ -1,0 +1,6 @@
+"""VSd6 dice pools, by VS (2014)."""
+
+from boxcars.rules.vsd6 import actions
+from boxcars.rules.vsd6.sheet import rule
+
+__all__ = ["actions", "rule"]

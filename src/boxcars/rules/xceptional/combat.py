@@ -1,0 +1,172 @@
+"""Attacking, defending, and checks outside combat."""
+
+from typing import Annotated
+
+from boxcars.kit import Arg, Character, Choice, Refusal, Table
+from boxcars.kit.words import same
+from boxcars.rules.xceptional.check import FiveByFive, FiveByFiveResult
+from boxcars.rules.xceptional.hits import EFFECTS, REPEAT, deal_hit
+from boxcars.rules.xceptional.matchup import (
+    PAIR_OF,
+    Matchup,
+    Rating,
+    Stance,
+    critical_factor,
+    matchup,
+    skill_of,
+    trait_of,
+)
+from boxcars.rules.xceptional.sheet import XceptionalSheet, is_out, rule
+
+Player = Annotated[Character, Arg("The player's character, who always rolls.")]
+Monster = Annotated[Character, Arg("The monster.", target=True)]
+Skill = Annotated[str | None, Arg("The player's skill, by name or number.", suggest="skills")]
+Against = Annotated[str | None, Arg("The opposing skill, by name or number.")]
+Trait = Annotated[
+    str | None, Arg("The Trait rolled on, by name or number.", suggest="xceptional.pools")
+]
+
+
+class Exchange(FiveByFive, frozen=True, kw_only=True):
+    """One roll of a fight."""
+
+    may_be_blind = False
+
+    stance: Stance
+    monster: str
+    trait_name: str
+    chosen: dict[str, str] = {}
+    """The skills and Trait that were asked for, which a repeat roll keeps."""
+
+    def apply(self, table: Table, result: FiveByFiveResult) -> None:
+        player, monster = table.cast[str(self.character)], table.cast[self.monster]
+        target = monster if self.stance == "attack" else player
+        effect = EFFECTS[self.stance][str(result.grade)]
+        if effect.chooser:
+            deal_hit(table, self.stance, effect.chooser, player, target, self.trait_name)
+        if effect.again and not is_out(target.part(XceptionalSheet).pools):
+            attacking = self.stance == "attack"
+            arguments = {"character": player.id, "monster": monster.id, **self.chosen}
+            table.offer(
+                REPEAT,
+                f"{player} {'attacks' if attacking else 'defends against'} {monster} again.",
+                [
+                    Choice(
+                        f"{self.stance.capitalize()} again", f"xceptional.{self.stance}", arguments
+                    )
+                ],
+                owner=player,
+                data={"monster": monster.id, "stance": self.stance},
+                fleeting=True,
+                lapse_note=f"{player}'s repeat {'attack' if attacking else 'defence'} lapses.",
+            )
+
+    def verdict(self, result: FiveByFiveResult) -> str:
+        chooser = EFFECTS[self.stance][str(result.grade)].chooser
+        whose = {"player": "a hit, where the player chooses", "gm": "a hit, where the GM chooses"}
+        return f"{super().verdict(result)}: {whose[chooser] if chooser else 'no hit'}"
+
+
+def _explain(check: FiveByFive, met: Matchup, gear: str = "") -> str:
+    return (
+        f"{check.needs(met.trait.name or 'Trait')}, for {met.skill} against {met.against}. "
+        f"Critical Factor {check.critical_factor:+}{gear}"
+    )
+
+
+def fit_to_fight(player: Character, monster: Character) -> None:
+    if player.monster:
+        raise Refusal(f"Only players roll, and {player} is a monster. Name the character first.")
+    if not monster.monster:
+        raise Refusal(f"{monster} is not a monster. The GM can 'set' them as one.")
+    for fighter in (player, monster):
+        pools = fighter.part(XceptionalSheet).pools
+        if not pools:
+            raise Refusal(f"{fighter} has no life pools (X7). The GM can 'set' their pools.")
+        if is_out(pools):
+            raise Refusal(f"{fighter} is out of the fight (X7). The GM can heal or restore them.")
+
+
+def _exchange(
+    table: Table, stance: Stance, player: Character, monster: Character, **chosen: str | None
+) -> Exchange:
+    fit_to_fight(player, monster)
+    table.take(REPEAT, player, monster=monster.id, stance=stance)
+    own, theirs = player.part(XceptionalSheet), monster.part(XceptionalSheet)
+    met = matchup(stance, player, monster, **chosen)
+    check = Exchange(
+        character=player.id,
+        trait=met.trait.level,
+        skill_factor=met.skill_factor,
+        critical_factor=critical_factor(stance, own, theirs),
+        colour=own.critical_die,
+        stance=stance,
+        monster=monster.id,
+        trait_name=met.trait.name,
+        chosen={name: typed for name, typed in chosen.items() if typed},
+    )
+    if stance == "attack":
+        table.title = f"{player} attacks {monster}"
+        gear = f": weapon {own.weapon} against armor {theirs.armor}"
+    else:
+        table.title = f"{player} defends against {monster}"
+        gear = f": armor {own.armor} against weapon {theirs.weapon}"
+    table.explanation = _explain(check, met, gear)
+    return check
+
+
+@rule.action("xceptional attack Ava Troll")
+def attack(
+    table: Table,
+    character: Player,
+    monster: Monster,
+    *,
+    skill: Skill = None,
+    against: Against = None,
+    trait: Trait = None,
+) -> Exchange:
+    """Attack a monster. Real dice are given Critical Die first."""
+    return _exchange(table, "attack", character, monster, skill=skill, against=against, trait=trait)
+
+
+@rule.action("xceptional defend Ava Troll")
+def defend(
+    table: Table,
+    character: Player,
+    monster: Monster,
+    *,
+    skill: Skill = None,
+    against: Against = None,
+    trait: Trait = None,
+) -> Exchange:
+    """Defend against a monster's attack. Real dice are given Critical Die first."""
+    return _exchange(table, "defend", character, monster, skill=skill, against=against, trait=trait)
+
+
+@rule.action("xceptional check Ava --skill Strike --against 2 --trait Grace", name="check")
+def plain_check(
+    table: Table,
+    character: Annotated[Character | None, Arg("Who rolls.")] = None,
+    *,
+    skill: Skill = None,
+    against: Annotated[int, Arg("The difficulty, as an opposing skill level.")] = 0,
+    trait: Trait = None,
+    critical_factor: Annotated[int, Arg("The Critical Factor.")] = 0,
+) -> FiveByFive:
+    """Make a 5x5 roll outside combat."""
+    own = skill_of(character, skill or "0")
+    if paired := same(own.name, PAIR_OF):
+        trait = trait or PAIR_OF[paired].trait
+    if not trait:
+        raise Refusal("Say which Trait is rolled on: give 'trait' as a name or a number.")
+    met = Matchup(own, Rating("", against), trait_of(character, trait))
+    check = FiveByFive(
+        character=character.id if character else None,
+        trait=met.trait.level,
+        skill_factor=met.skill_factor,
+        critical_factor=critical_factor,
+        colour=(character.part(XceptionalSheet) if character else XceptionalSheet()).critical_die,
+    )
+    table.title = f"{character} makes a check" if character else "A 5x5 check"
+    table.explanation = _explain(check, met)
+    return check

@@ -1,0 +1,115 @@
+"""Which skills and Trait meet in a roll (X10), worked out from plain numbers."""
+
+import re
+from typing import Literal, NamedTuple
+
+from boxcars.kit import Character, Refusal, Scores
+from boxcars.kit.words import find, listed, quoted, same
+from boxcars.rules.xceptional.sheet import XceptionalSheet
+
+Stance = Literal["attack", "defend"]
+
+
+class Pair(NamedTuple):
+    attack: str
+    defence: str
+    trait: str
+
+
+PAIRS = (
+    Pair("Strike", "Parry", "Rage"),
+    Pair("Aim", "Dodge", "Grace"),
+    Pair("Focus", "Resist", "Precognition"),
+)
+PAIR_OF = {skill: pair for pair in PAIRS for skill in pair[:2]}
+
+
+class Rating(NamedTuple):
+    """A skill or Trait as it enters a roll. A plain number has no name."""
+
+    name: str
+    level: int
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.level}".strip()
+
+
+def level_of(skill: str, skills: Scores) -> Rating:
+    return Rating(skill, skills.get(same(skill, skills) or skill, 0))
+
+
+def usual_pair(attacker_skills: Scores) -> Pair:
+    """The attacker's highest attack skill on the sheet, the first on a tie."""
+    known = [pair for pair in PAIRS if same(pair.attack, attacker_skills)]
+    return max(
+        known, key=lambda pair: level_of(pair.attack, attacker_skills).level, default=PAIRS[0]
+    )
+
+
+def critical_factor(stance: Stance, player: XceptionalSheet, monster: XceptionalSheet) -> int:
+    return player.weapon - monster.armor if stance == "attack" else player.armor - monster.weapon
+
+
+def _number(typed: str) -> Rating | None:
+    plain = re.fullmatch(r"[+-]?\d{1,6}", typed.replace("−", "-"))
+    return Rating("", int(plain[0])) if plain else None
+
+
+def skill_of(character: Character | None, typed: str) -> Rating:
+    if number := _number(typed):
+        return number
+    if character is None:
+        raise Refusal(f"Whose {quoted(typed)}? Name a character, or give a number.")
+    if usual := same(typed, PAIR_OF) or (
+        not find(typed, character.skills) and find(typed, PAIR_OF)
+    ):
+        return level_of(usual, character.skills)
+    return Rating(*character.skill(typed, "If not, give the number 0."))
+
+
+def trait_of(character: Character | None, typed: str) -> Rating:
+    """A life pool as it now stands, or else an ability, or a number."""
+    if number := _number(typed):
+        if number.level < 0:
+            raise Refusal("A Trait cannot be negative. Give 0 or more.")
+        return number
+    if character is None:
+        raise Refusal(f"Whose {quoted(typed)}? Name a character, or give a number.")
+    traits = character.part(XceptionalSheet).pools
+    traits = traits | {name: n for name, n in character.abilities.items() if not same(name, traits)}
+    if (name := find(typed, traits)) is None:
+        way_out = f"Give 'trait' as {listed([*traits, 'a number'], 'or')}."
+        raise Refusal(f"{character} has no Trait {quoted(typed)} (X10). {way_out}")
+    return Rating(name, traits[name])
+
+
+class Matchup(NamedTuple):
+    skill: Rating
+    against: Rating
+    trait: Rating
+
+    @property
+    def skill_factor(self) -> int:
+        return self.skill.level - self.against.level
+
+
+def matchup(
+    stance: Stance,
+    player: Character,
+    monster: Character,
+    skill: str | None = None,
+    against: str | None = None,
+    trait: str | None = None,
+) -> Matchup:
+    """The player's skill, the monster's, and the Trait. What is not given follows the pairs."""
+    own = skill_of(player, skill) if skill else None
+    theirs = skill_of(monster, against) if against else None
+    named = [same(rating.name, PAIR_OF) for rating in (own, theirs) if rating]
+    attacker = player if stance == "attack" else monster
+    pair = next((PAIR_OF[name] for name in named if name), None) or usual_pair(attacker.skills)
+    own_skill, their_skill = pair[:2] if stance == "attack" else pair[1::-1]
+    return Matchup(
+        own or level_of(own_skill, player.skills),
+        theirs or level_of(their_skill, monster.skills),
+        trait_of(player, trait or pair.trait),
+    )

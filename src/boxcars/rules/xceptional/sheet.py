@@ -1,0 +1,80 @@
+"""What Xceptional keeps: life pools, weapon, armor and the Critical Die's colour."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from boxcars.kit import Arg, Character, Fact, Part, Rule, Scores, Settings, Table
+from boxcars.kit.values import merged
+from boxcars.kit.words import pick, quoted, same
+
+
+def is_out(pools: Mapping[str, int]) -> bool:
+    return any(left <= 0 for left in pools.values())
+
+
+class XceptionalSheet(Part):
+    pools: Annotated[
+        Scores, Arg("Life pools as they stand, such as 'HIGH 6, LOW 2'.", least=0, label="pool")
+    ] = {}
+    full_pools: Annotated[Scores, Arg("Life pools when unhurt.", least=0, label="full pool")] = {}
+    weapon: Annotated[int, Arg("Weapon rating.")] = 0
+    armor: Annotated[int, Arg("Armor rating.")] = 0
+    critical_die: Annotated[
+        str, Arg("The colour of the Critical Die.", label="Critical Die", longest=30)
+    ] = "red"
+
+    def facts(self, character: Character) -> list[Fact]:
+        if not (self.pools or self.weapon or self.armor):
+            return []
+        pools = ", ".join(
+            f"{name} {left}" + (f"/{full}" if (full := self.full(name)) != left else "")
+            for name, left in self.pools.items()
+        )
+        out = is_out(self.pools)
+        facts = [
+            Fact("Pools", pools + (" (out of the fight)" if out else ""), glance=True, alert=out),
+            Fact("Weapon", str(self.weapon)),
+            Fact("Armor", str(self.armor)),
+            Fact("Critical Die", "" if character.monster else self.critical_die),
+        ]
+        return [fact for fact in facts if fact.text]
+
+    def full(self, pool: str) -> int:
+        return self.full_pools.get(pool, self.pools[pool])
+
+
+class XceptionalSettings(Settings, frozen=True):
+    place_hits: Annotated[
+        Literal["usual", "ask"], Arg("Place hits at once in the usual way, or ask their chooser.")
+    ] = "usual"
+
+
+rule = Rule(
+    "xceptional",
+    "Xceptional player-facing rolls",
+    sheet=XceptionalSheet,
+    settings=XceptionalSettings,
+)
+
+
+def pool_named(character: Character, typed: str) -> str:
+    pools = character.part(XceptionalSheet).pools
+    return pick(typed, pools, f"{character} has no pool {quoted(typed)}.", "Set their pools first.")
+
+
+@rule.setter("pools")
+def set_pools(table: Table, character: Character, edits: Mapping[str, int | None] | None) -> None:
+    """A pool that is new, or set above its full size, is full at that size."""
+    sheet = character.part(XceptionalSheet)
+    sheet.pools = merged(sheet.pools, edits)
+    sheet.full_pools = {name: max(left, sheet.full(name)) for name, left in sheet.pools.items()}
+
+
+@rule.setter("full_pools")
+def set_full(table: Table, character: Character, edits: Mapping[str, int | None] | None) -> None:
+    sheet = character.part(XceptionalSheet)
+    sheet.full_pools = merged(sheet.full_pools, edits)
+    sheet.pools = {
+        name: min(full, sheet.pools.get(same(name, sheet.pools) or name, full))
+        for name, full in sheet.full_pools.items()
+    }

@@ -1,0 +1,112 @@
+"""What Drawing on Experience keeps on a sheet, and its settings."""
+
+import re
+from typing import Annotated, Literal
+
+from boxcars.kit import Arg, Character, Fact, Part, Refusal, Rule, Scores, Settings, Table
+from boxcars.kit.values import merged, write_scores
+from boxcars.kit.words import fold, listed, quoted, same
+
+CHARACTERISTICS = ("STR", "DEX", "END", "INT", "EDU", "SOC")
+
+
+class XpSheet(Part):
+    points: Annotated[int, Arg("Experience points.", least=0, flag="xp", label="XP", gm=True)] = 0
+    tied: Annotated[
+        Scores,
+        Arg(
+            "XP tied to skills, such as 'Pilot 1'.",
+            least=0,
+            flag="tied-xp",
+            label="tied XP",
+            gm=True,
+        ),
+    ] = {}
+    waiting_dm: Annotated[
+        Scores,
+        Arg("A won DM and its skill, such as 'Pilot 2'.", least=1, label="waiting DM", gm=True),
+    ] = {}
+    wounds: Annotated[Scores, Arg("Damage taken, such as 'END 3'.", least=0, gm=True)] = {}
+    focus_skill: Annotated[
+        str, Arg("The Focus Skill.", label="Focus Skill", longest=60, gm=True)
+    ] = ""
+    experience_penalty: Annotated[
+        int, Arg("The Experience Penalty.", label="Experience Penalty", gm=True)
+    ] = 0
+    talents: Annotated[list[str], Arg("Talents, separated by commas.", label="Talents")] = []
+
+    def facts(self, character: Character) -> list[Fact]:
+        waiting = listed(f"{dm:+} for {skill}" for skill, dm in self.waiting_dm.items())
+        hurt = listed(
+            f"{name} {current(character, name)} of {character.abilities[name]}"
+            for name in character.abilities
+            if current(character, name) < character.abilities[name]
+        )
+        shown = self.points or not character.monster
+        facts = [
+            Fact("UPP", read_upp(character)),
+            Fact("XP", str(self.points) if shown else "", glance=self.points > 0),
+            Fact("Tied XP", write_scores(self.tied), glance=True),
+            Fact("Waiting DM", waiting, glance=True),
+            Fact("Wounded", hurt, glance=True, alert=True),
+            Fact("Focus Skill", self.focus_skill),
+            Fact("Experience Penalty", str(self.experience_penalty or "")),
+            Fact("Talents", listed(self.talents)),
+        ]
+        return [fact for fact in facts if fact.text]
+
+
+Critical = Literal["natural-12", "margin-6", "gm"]
+
+
+class XpSettings(Settings, frozen=True):
+    soak: Annotated[bool, Arg("Whether characters may draw on XP to soak damage.")] = True
+    critical: Annotated[Critical, Arg("What makes a throw a critical success.")] = "natural-12"
+
+
+rule = Rule("xp", "Drawing on Experience (Classic Traveller)", sheet=XpSheet, settings=XpSettings)
+
+
+def number_for(name: str, scores: Scores) -> int:
+    return scores.get(same(name, scores) or "", 0)
+
+
+def current(character: Character, ability: str) -> int:
+    """A characteristic less its wounds."""
+    full, wound = character.abilities[ability], number_for(ability, character.part(XpSheet).wounds)
+    return max(full - wound, 0) if wound else full
+
+
+def read_upp(character: Character) -> str:
+    """The UPP, if the character has all six characteristics and each fits one digit."""
+    names = [same(name, character.abilities) for name in CHARACTERISTICS]
+    scores = [character.abilities[name] for name in names if name]
+    whole = len(scores) == len(CHARACTERISTICS) and all(0 <= score <= 15 for score in scores)
+    return "".join(f"{score:X}" for score in scores) if whole else ""
+
+
+def write_upp(table: Table, character: Character, upp: str) -> None:
+    digits = re.sub(r"[\s-]", "", fold(upp))
+    if not re.fullmatch("[0-9a-f]{6}", digits):
+        raise Refusal(
+            f"{quoted(upp)} is not a UPP. Give six digits from 0 to F, for "
+            f"{' '.join(CHARACTERISTICS)}, such as 7A8965."
+        )
+    scores = {name: int(digit, 16) for name, digit in zip(CHARACTERISTICS, digits, strict=True)}
+    character.abilities = merged(character.abilities, scores)
+
+
+rule.shorthand(
+    "upp",
+    Annotated[str, Arg("Six Traveller characteristics, such as 7A8965.")],
+    read_upp,
+    write_upp,
+)
+
+
+@rule.at_session_end
+def lapse_dm(table: Table, character: Character) -> None:
+    sheet = character.part(XpSheet)
+    for skill, dm in sheet.waiting_dm.items():
+        table.say(f"{character}'s waiting {dm:+} DM for {skill} lapses.")
+    sheet.waiting_dm = {}
