@@ -1,16 +1,20 @@
 """Sources that put single dice on the table and remember every face."""
 
+import os
 import random
 import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from boxcars.dice.protocol import Sides, faces_of
 from boxcars.errors import Refusal, TooLarge
 
 MAX_HANDFUL = 100_000
+
+_SYSTEM = random.SystemRandom()
 
 
 class Handful(NamedTuple):
@@ -32,7 +36,11 @@ class TableDice(ABC):
     """Answers every request from single dice, and keeps them in `thrown`."""
 
     def __init__(self) -> None:
-        self.thrown: list[Handful] = []
+        self._thrown: list[tuple[Sides, tuple[int, ...]]] = []
+
+    @property
+    def thrown(self) -> list[Handful]:
+        return [Handful(_name(sides), faces) for sides, faces in self._thrown]
 
     @abstractmethod
     def _throw(self, count: int, sides: Sides) -> tuple[int, ...]: ...
@@ -44,7 +52,7 @@ class TableDice(ABC):
             raise TooLarge(f"Cannot roll {count:,} dice at once: the limit is {MAX_HANDFUL:,}.")
         faces = self._throw(count, sides)
         if faces:
-            self.thrown.append(Handful(_name(sides), faces))
+            self._thrown.append((sides, faces))
         return faces
 
     def one(self, sides: Sides) -> int:
@@ -70,11 +78,24 @@ class RandomDice(TableDice):
     def __init__(self, seed: int | None = None) -> None:
         super().__init__()
         self.seed = seed
-        self._generator = random.SystemRandom() if seed is None else random.Random(seed)
+        self._generator = _SYSTEM if seed is None else random.Random(seed)
 
     def _throw(self, count: int, sides: Sides) -> tuple[int, ...]:
+        if self.seed is None and type(sides) is int and 0 < sides < 256:
+            # One call to the system serves the whole handful.
+            as_face, uneven = _byte_faces(sides)
+            drawn = b""
+            while len(drawn) < count:
+                drawn += os.urandom(2 * count).translate(as_face, uneven)
+            return tuple(drawn[:count])
         faces, choose = faces_of(sides), self._generator.choice
         return tuple([choose(faces) for _ in range(count)])
+
+
+@cache
+def _byte_faces(sides: int) -> tuple[bytes, bytes]:
+    """The face for each byte, and the bytes to discard so that every face is as likely."""
+    return bytes(byte % sides + 1 for byte in range(256)), bytes(range(256 % sides))
 
 
 class GivenDice(TableDice):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from boxcars.notation.tree import Clamp, Condition, Count, Explode, Modifier, Reroll
 from boxcars.odds.budget import Odds
 from boxcars.odds.planner import Planner
+from boxcars.odds.repeats import chain
 from boxcars.odds.tally import Tally, certain
 
 
@@ -57,17 +58,15 @@ class DieOdds(NamedTuple):
     ) -> Odds:
         planner, trigger = self.planner, explode.trigger(self.faces)
         first = [self.score(part, later, counting) for part in self.split(odds, trigger)]
-        extra = first
-        if odds is not self.fresh or explode.penalty:
-            extra = [
-                self.score(planner.add(part, certain(-explode.penalty)), later, counting)
-                for part in self.split(self.fresh, trigger)
-            ]
-        # From the last die that the depth allows, back to the first.
-        following: Odds = Tally((0,), [int(not (self.omit_cut and explode.repeats))], 1)
-        for stops, goes_on in [extra] * self.depths[explode] + [first]:
-            following = planner.mix([(1, stops), (1, planner.add(goes_on, following))])
-        return following
+        last = Tally((0,), [int(not (self.omit_cut and explode.repeats))], 1)
+        depth = self.depths[explode]
+        if odds is self.fresh and not explode.penalty:
+            return chain(planner, first[0], first[1], depth + 1, last)
+        stops, goes_on = (
+            self.score(planner.add(part, certain(-explode.penalty)), later, counting)
+            for part in self.split(self.fresh, trigger)
+        )
+        return chain(planner, first[0], first[1], 1, chain(planner, stops, goes_on, depth, last))
 
 
 def adds_dice(modifier: Modifier) -> bool:

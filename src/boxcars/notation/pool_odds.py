@@ -6,7 +6,7 @@ from functools import reduce
 from boxcars.notation import hand_odds
 from boxcars.notation.tree import Count, Keep
 from boxcars.odds.budget import Odds
-from boxcars.odds.keep import keep_plain, keep_window
+from boxcars.odds.keep import keep_mixed, keep_plain, keep_window
 from boxcars.odds.planner import Planner
 from boxcars.odds.polynomial import is_flat
 from boxcars.odds.tally import Tally, collect
@@ -14,6 +14,8 @@ from boxcars.odds.threshold import Hands, Source, Threshold
 
 # Dropping a few from many is quicker by thresholds than by placing every kept die.
 _MANY_FOR_EACH_DROPPED = 24
+# The best of this few is quickest found two at a time.
+_FEW = 12
 
 
 def pool_odds(
@@ -75,20 +77,29 @@ def _tuned(
         return planner.add_all(
             [planner.power(planner.apply(die, score) if score else die, n) for die, n in dice]
         )
-    if len(dice) == 1:
-        die = dice[0][0]
-        if at_an_end and kept >= _MANY_FOR_EACH_DROPPED * (size - kept):
-            return None
-        if at_an_end and not counting and _is_plain(die):
-            return keep_plain(planner, size, die.size, kept, highest=start > 0)
-        close = isinstance(die.low, int) and isinstance(die.step, int)
-        if counting or (close and die.high - die.low < 20 * die.size and (kept > 1 or size > 4)):
-            return keep_window(planner, die, size, start, stop, counting.score if counting else int)
-    if kept == 1 and at_an_end and size <= 100:
+    if at_an_end and kept >= _MANY_FOR_EACH_DROPPED * (size - kept):
+        return None
+    die, is_mixed = dice[0][0], len(dice) > 1
+    if at_an_end and not is_mixed and not counting and _is_plain(die):
+        return keep_plain(planner, size, die.size, kept, highest=start > 0)
+    if at_an_end and kept == 1 and size <= _FEW:
         every: list[Odds] = [die for die, count in dice for _ in range(count)]
         best = reduce(planner.highest if start else planner.lowest, every)
         return planner.apply(best, counting.score) if counting else best
-    return None
+    if not counting and not _are_close([die for die, _ in dice]):
+        return None
+    whole_score = counting.score if counting else int
+    if not is_mixed:
+        return keep_window(planner, die, size, start, stop, whole_score)
+    return keep_mixed(planner, dice, kept, start > 0, whole_score) if at_an_end else None
+
+
+def _are_close(dice: Sequence[Tally]) -> bool:
+    """Whether the values are whole, and near enough together to be packed side by side."""
+    if not all(type(die.low) is int and type(die.step) is int for die in dice):
+        return False
+    span = max(die.high for die in dice) - min(die.low for die in dice)
+    return span < 20 * max(die.size for die in dice)
 
 
 def _is_plain(die: Tally) -> bool:

@@ -5,6 +5,8 @@ from math import floor
 from operator import attrgetter
 from typing import Any, TypeAlias
 
+from msgspec import Struct
+
 from boxcars.dice import Dice, Die, Sides, faces_of
 from boxcars.errors import TooLarge
 from boxcars.notation import limits
@@ -30,22 +32,19 @@ from boxcars.notation.tree import (
 from boxcars.odds.operators import COMPARISONS, PRODUCTS, Value
 
 
-class RolledDie:
+class RolledDie(Struct, gc=False):
     """A die, or a group member's total. `story` is what it showed on the way to its value."""
 
-    __slots__ = ("marks", "story", "value")
-
-    def __init__(self, value: Value) -> None:
-        self.value = value
-        self.story = ""
-        self.marks: tuple[str, ...] = ()
+    value: Value
+    story: str = ""
+    marks: tuple[str, ...] = ()
 
     def mark(self, mark: str) -> None:
         if mark not in self.marks:
             self.marks += (mark,)
 
     def become(self, value: Value, mark: str) -> None:
-        self.story = f"{self.story or self.value}→{value}"
+        self.story = f"{_shortened(self.story) or self.value}→{value}"
         self.value = value
         self.mark(mark)
 
@@ -142,7 +141,9 @@ class Roller:
 
     def _live_dice(self, term: Term) -> list[RolledDie]:
         """Roll the term, and give the dice that were not dropped."""
-        count, sides = self._count_and_sides(term)
+        count, sides = term.count, term.sides
+        if type(count) is not int or type(sides) is not int:
+            count, sides = self._count_and_sides(term)
         shown = list(map(RolledDie, self._draw(count, sides)))
         live = shown
         for modifier in term.modifiers:
@@ -161,20 +162,21 @@ class Roller:
         return live
 
     def _reroll(self, live: list[RolledDie], reroll: Reroll, sides: Sides) -> None:
-        holds = reroll.trigger(faces_of(sides)).holds
-        while live := [die for die in live if holds(die.value)]:
+        holds, number = _test(reroll, sides)
+        while live := [die for die in live if holds(die.value, number)]:
             for die, face in zip(live, self._draw(len(live), sides), strict=True):
-                die.story = _shortened(die.story)
                 die.become(face, "rerolled")
             if not reroll.repeats:
                 break
 
     def _explode(self, live: list[RolledDie], explode: Explode, sides: Sides) -> list[RolledDie]:
         """Explode in waves, as at a table, and give the new dice."""
-        holds = explode.trigger(faces_of(sides)).holds
+        holds, number = _test(explode, sides)
+        due = [die for die in live if holds(die.value, number)]
+        if not due:
+            return due
         waves = self.depth if explode.repeats else 1
         extra: list[RolledDie] = []
-        due = [die for die in live if holds(die.value)]
         while due and waves != 0:
             again = []
             for die, face in zip(due, self._draw(len(due), sides), strict=True):
@@ -183,18 +185,22 @@ class Roller:
                     die.story = f"{_shortened(die.story) or die.value}!+{face}"
                     die.value += face
                 else:
-                    die = RolledDie(face)
+                    die = RolledDie(face, "", ("extra",))
                     if explode.penalty:
                         die.become(face - explode.penalty, "extra")
-                    die.mark("extra")
                     extra.append(die)
-                if holds(face):
+                if holds(face, number):
                     again.append(die)
             due, waves = again, waves and waves - 1
         if explode.repeats:
             for die in due:
                 die.mark("cut")
         return extra
+
+
+def _test(modifier: Explode | Reroll, sides: Sides) -> tuple[Callable[[Value, Value], bool], int]:
+    trigger = modifier.on or modifier.trigger(faces_of(sides))
+    return COMPARISONS[trigger.sign], trigger.number
 
 
 def _shortened(story: str) -> str:

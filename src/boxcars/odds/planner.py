@@ -5,7 +5,7 @@ from functools import partial
 from math import log2
 
 from boxcars.odds import polynomial, tally
-from boxcars.odds.budget import Budget, Odds, Shape
+from boxcars.odds.budget import MAX_OUTCOMES, Budget, Odds, Shape
 from boxcars.odds.operators import PRODUCTS, Value
 from boxcars.odds.polynomial import step_cost
 from boxcars.odds.tally import Tally, cells, certain, common_step, is_dense
@@ -75,13 +75,14 @@ class Planner(Budget):
         if isinstance(odds, Tally) and odds.ways[0]:
             length, bits = cells(odds.low, odds.high, odds.step), power_bits(odds.total, count)
             size = (length - 1) * count + 1
-            if length == odds.size and polynomial.is_flat(odds.ways):
+            direct = is_dense(length, odds.size**2) and size <= MAX_OUTCOMES
+            if direct and length == odds.size and polynomial.is_flat(odds.ways):
                 cost = polynomial.uniform_power_cost(size, bits) + size * step_cost(bits, bits / 2)
-                direct = True
-            else:
-                cost = polynomial.power_cost(length, odds.bits, count)
+            elif direct:
+                self.spend(400 * length)
+                cost = polynomial.power_cost(odds.spread(odds.step), odds.bits, count)
                 by_halves = 1.5 * polynomial.multiply_cost(size / 2, bits / 2, size / 2, bits / 2)
-                direct = is_dense(length, odds.size**2) and cost < by_halves + 20_000 * log2(count)
+                direct = cost < by_halves + 20_000 * log2(count)
             if direct:
                 cost += size * (_case_cost(odds) - _CASE)
                 shape = Shape(size, bits, odds.low * count, odds.high * count, odds.step)

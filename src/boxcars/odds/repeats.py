@@ -19,6 +19,29 @@ def rolled_count(planner: Planner, counts: Tally, die: Odds) -> Odds:
     return planner.mix([(1, planner.add(odds, planner.power(die, int(count))))], counts.total)
 
 
+def chain(planner: Planner, stops: Odds, goes_on: Odds, rolls: int, last: Odds) -> Odds:
+    """The sum of up to `rolls` rolls, each of which stops or goes on, and then of `last`."""
+    if isinstance(goes_on, Tally) and goes_on.size == 1 and goes_on.low > 0 and rolls > 1:
+        # With one way to go on, the rolls before the one that stops are a geometric run.
+        value, way, total = goes_on.low, goes_on.ways[0], goes_on.total
+        bits = power_bits(total, rolls)
+        run = planner.step(
+            rolls * 3 * step_cost(bits / 2, bits / 2),
+            Shape(rolls, bits, 0, value * (rolls - 1), value),
+            lambda: evenly(
+                0,
+                value,
+                [way**n * total ** (rolls - n - 1) for n in range(rolls)],
+                total ** (rolls - 1),
+            ),
+        )
+        unbroken = Tally((value * rolls,), [way**rolls], total**rolls)
+        return planner.mix([(1, planner.add(stops, run)), (1, planner.add(unbroken, last))])
+    for _ in range(rolls):
+        last = planner.mix([(1, stops), (1, planner.add(goes_on, last))])
+    return last
+
+
 def even_count_of_plain(planner: Planner, fewest: int, most: int, sides: int) -> Odds:
     """The sum of plain dice, when each number of them from `fewest` to `most` is as likely.
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from math import sqrt
 from typing import TypeVar
 
-from boxcars.dice import Dice, RandomDice
+from boxcars.dice import Dice, RandomDice, Sides
 from boxcars.errors import Refusal, TooLarge
 from boxcars.odds import progress
 from boxcars.odds.distribution import Distribution
@@ -17,17 +17,24 @@ _Z_95 = 1.96
 _REPORTS = 100
 
 
+class _ForgetfulDice(RandomDice):
+    """Keeps no faces, so that a long simulation takes no more memory than a short one."""
+
+    def each(self, count: int, sides: Sides) -> tuple[int, ...]:
+        self._thrown.clear()
+        return super().each(count, sides)
+
+
 def simulate(function: Callable[[Dice], T], samples: int, seed: int) -> Distribution[T]:
     """The share of `samples` runs of `function(dice)` that gave each value."""
     check_samples(samples)
-    dice = RandomDice(seed)
+    dice = _ForgetfulDice(seed)
     seen: Counter[T] = Counter()
     between_reports = samples // _REPORTS + 1
     for done in range(samples):
         if done % between_reports == 0:
             progress.report(done / samples)
         seen[function(dice)] += 1
-        dice.thrown.clear()
     return Distribution(seen)
 
 
