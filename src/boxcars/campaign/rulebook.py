@@ -122,6 +122,10 @@ def name_file(path: str) -> None:
     os.environ[RULE_FILES] = os.pathsep.join(dict.fromkeys(filter(None, named)))
 
 
+def loaded_files() -> list[Path]:
+    return list(_files)
+
+
 def names() -> list[str]:
     """Every rule that could be loaded, the house rules first."""
     for path in filter(None, os.environ.get(RULE_FILES, "").split(os.pathsep)):

@@ -12,6 +12,7 @@ from boxcars.campaign.attempt import Attempt, restore
 from boxcars.campaign.entry import Entry
 from boxcars.campaign.history import History
 from boxcars.campaign.ledger import Ledger
+from boxcars.campaign.phrases import is_phrase, read_phrase
 from boxcars.campaign.request import Request
 from boxcars.campaign.rolling import dice_for, make_roll
 from boxcars.dice import GivenDice
@@ -202,21 +203,35 @@ class Turn:
     def last_play(self) -> str | None:
         return self._history.last_play()
 
-    def prepare(self, action: str, arguments: Mapping[str, object]) -> Check[Any]:
-        """The Check that an action would roll, for a question about it."""
-        if not rulebook.action(action).rolls:
-            raise Refusal(f"{quoted(action)} rolls no dice. Name an action that does.")
-        table = self.table
-        turn = Turn(self._ledger, self._source, table.entry, table.by, sheetless=self._sheetless)
-        settings = {
+    def is_phrase(self, text: str) -> bool:
+        return is_phrase(text)
+
+    def prepare(self, phrase: str) -> Check[Any]:
+        """The Check that a phrase would roll, for a question about it. Its costs are not paid.
+
+        The table takes on the roll's title and explanation.
+        """
+        table, request = self.table, read_phrase(phrase)
+        if rulebook.action(request.action).check is None:
+            raise Refusal(
+                f"{quoted(phrase)} is not a roll. Name one, such as 'vsd6 roll --pool 3'."
+            )
+        inherited = {
             f"{rule}.{name}": value
-            for rule, chosen in self.table.overrides.items()
+            for rule, chosen in table.overrides.items()
             for name, value in chosen.items()
         }
-        made = turn.begin(Request(action, dict(arguments), self.table.by, settings=settings))
-        if not isinstance(made, Attempt):
-            raise Refusal("No dice would be rolled for that, so it has no odds.")
-        self.table.title, self.table.explanation = turn.table.title, turn.table.explanation
+        turn = Turn(self._ledger, self._source, table.entry, table.by, sheetless=self._sheetless)
+        made = turn.begin(
+            Request(
+                request.action, request.arguments, table.by, settings=inherited | request.settings
+            )
+        )
+        if not isinstance(made, Attempt) or made.granted:
+            raise Refusal(
+                f"No dice would be rolled for {quoted(phrase)}. Name a roll that is made."
+            )
+        table.title, table.explanation = turn.table.title, turn.table.explanation
         return made.check
 
 

@@ -10,26 +10,11 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
 from boxcars.campaign import Campaign, home
+from boxcars.campaign.phrases import split_words
 from boxcars.cli.app import root, run
 from boxcars.cli.context import Context, command, context
 from boxcars.cli.screen import complain, line, safe
 from boxcars.errors import BoxcarsError
-
-
-def split_line(text: str) -> list[str]:
-    """Words as a shell would give them, but an apostrophe inside a word is just that."""
-    words, word, quote = [], None, ""
-    for character in text.replace("“", '"').replace("”", '"'):
-        if quote:
-            word, quote = (word, "") if character == quote else (f"{word}{character}", quote)
-        elif character == '"' or (character == "'" and (not word or word.endswith("="))):
-            word, quote = word or "", character
-        elif character.isspace():
-            words += [] if word is None else [word]
-            word = None
-        else:
-            word = (word or "") + character
-    return words + ([] if word is None else [word])
 
 
 class Words(Completer):
@@ -40,7 +25,7 @@ class Words(Completer):
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
         text = document.text_before_cursor
-        *done, typed = split_line(text + "\0")
+        *done, typed = split_words(text + "\0")
         typed = typed.removesuffix("\0")
         start = len(text) - len(typed)
         start -= text[start - 1 : start] in ("'", '"')
@@ -92,7 +77,7 @@ def play_command() -> None:
     read = _reader(shared)
     while True:
         try:
-            words = split_line(read())
+            words = split_words(read())
         except KeyboardInterrupt:
             continue
         except EOFError:

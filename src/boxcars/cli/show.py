@@ -1,13 +1,12 @@
 """Outcomes and reports, for people."""
 
-import shlex
 from collections.abc import Sequence
 
-from boxcars.campaign import Outcome, rulebook
-from boxcars.campaign.views import Option, Waiting
+from boxcars.campaign import Outcome
+from boxcars.campaign.phrases import write_phrase
+from boxcars.campaign.views import Waiting
 from boxcars.cli.screen import Span, line, table
 from boxcars.kit import Chart, Grid, Report, ShownDie
-from boxcars.kit.params import write
 
 MOST_DICE_SHOWN = 200
 _MARKS = {
@@ -80,27 +79,13 @@ def show_brief(outcome: Outcome) -> None:
         line(("; ".join(map(str, outcome.changes)), "cyan"), indent=4)
 
 
-def command_line(option: Option) -> str:
-    """The command that takes a follow-up's choice."""
-    action = rulebook.action(option.action)
-    words, flags = action.command.split(), []
-    for param in action.own_params:
-        value = option.arguments.get(param.name)
-        if value is None or value is False:
-            continue
-        if param.positional:
-            words.append(write(value))
-        else:
-            flags += [f"--{param.flag}"] + ([] if value is True else [write(value)])
-    return shlex.join(words + flags)
-
-
 def show_waiting(follow_up: Waiting, program: str, lead: str = "") -> None:
     line((lead, "bold yellow"), follow_up.text, indent=2, hang=2)
     for option in follow_up.choices:
         if len(follow_up.choices) > 1 and option.label not in option.arguments.values():
             line((option.label, "dim"), indent=4)
-        line((program + command_line(option), "yellow"), indent=6, wrap=False)
+        phrase = write_phrase(option.action, option.arguments)
+        line((program + phrase, "yellow"), indent=6, wrap=False)
 
 
 def show_report(report: Report) -> None:
