@@ -20,7 +20,9 @@ def test_an_apostrophe_inside_a_word_is_not_a_quote():
     assert split_words("add O'Neil --notes 'a b'") == ["add", "O'Neil", "--notes", "a b"]
 
 
-@pytest.mark.parametrize("name", ["Ava", "O'Neil the Red", 'Bo "Two" Dice', "Zoë 🎲"])
+@pytest.mark.parametrize(
+    "name", ["Ava", "O'Neil the Red", 'Bo "Two" Dice', "Zoë 🎲", "it's $5 off"]
+)
 def test_what_is_written_reads_back(name):
     phrase = write_phrase("vsd6.roll", {"character": name, "tool": True, "stack_aid": False})
     assert read_phrase(phrase).arguments == {"character": name, "tool": "on", "stack_aid": "off"}

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 from boxcars.campaign import rulebook
@@ -22,10 +23,10 @@ def split_words(text: str) -> list[str]:
     """Words as a shell would give them, but an apostrophe inside a word is just that."""
     words: list[str] = []
     word, quote = None, ""
-    for character in text.replace("“", '"').replace("”", '"'):
+    for before, character in pairwise(" " + text.replace("“", '"').replace("”", '"')):
         if quote:
             word, quote = (word, "") if character == quote else (f"{word}{character}", quote)
-        elif character == '"' or (character == "'" and (not word or word.endswith("="))):
+        elif character == '"' or (character == "'" and (not word or before in '="')):
             word, quote = word or "", character
         elif character.isspace():
             words += [] if word is None else [word]
@@ -109,4 +110,9 @@ def write_phrase(action: str, arguments: Mapping[str, Any]) -> str:
             flags.append(f"--{'' if param.read(value) else 'no-'}{param.flag}")
         else:
             flags += [f"--{param.flag}", write(value)]
-    return shlex.join(words + flags)
+    return " ".join(map(_shell_word, words + flags))
+
+
+def _shell_word(word: str) -> str:
+    plain_apostrophe = "'" in word and not re.search(r'["$`\\!]', word)
+    return f'"{word}"' if plain_apostrophe else shlex.quote(word)
