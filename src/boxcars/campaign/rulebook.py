@@ -6,18 +6,14 @@ A campaign holds only the names of its rules, so opening one never runs code by 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from boxcars.campaign.installed import installed, load
 from boxcars.errors import BoxcarsError, Refusal, RuleError
 from boxcars.kit.action import Action
 from boxcars.kit.rule import CORE, Rule
 from boxcars.kit.words import pick, quoted
 from boxcars.rules.core import rule as core
-
-if TYPE_CHECKING:
-    from importlib.metadata import EntryPoint
 
 RULE_FILES = "BOXCARS_RULE_FILES"
 HOUSE_RULES = ("vsd6", "xp", "locus", "xceptional")
@@ -56,20 +52,13 @@ def guarded(what: str) -> Iterator[None]:
         ) from error
 
 
-@cache
-def _installed() -> dict[str, "EntryPoint"]:
-    from importlib.metadata import entry_points
-
-    return {point.name: point for point in entry_points(group="boxcars.rules")}
-
-
 def register(rule: Rule) -> None:
     """Make a rule known to this process, as if it were installed."""
     known = _loaded.get(rule.name)
     if (
         rule.name in RESERVED
         or known not in (None, rule)
-        or (not known and rule.name in _installed())
+        or (not known and rule.name in installed())
     ):
         raise RuleError(f"The name {rule.name} is taken. Give the rule another.")
     _loaded[rule.name] = _checked(rule)
@@ -130,8 +119,8 @@ def names() -> list[str]:
     """Every rule that could be loaded, the house rules first."""
     for path in filter(None, os.environ.get(RULE_FILES, "").split(os.pathsep)):
         load_rules(path)
-    others = sorted((_installed().keys() | _loaded.keys()) - set(HOUSE_RULES) - RESERVED)
-    return [name for name in HOUSE_RULES if name in _installed()] + others
+    others = sorted((installed().keys() | _loaded.keys()) - set(HOUSE_RULES) - RESERVED)
+    return [name for name in HOUSE_RULES if name in installed()] + others
 
 
 def rule(name: str) -> Rule:
@@ -145,7 +134,7 @@ def rule(name: str) -> Rule:
         )
     if name not in _loaded:
         with guarded(f"The rule {name}"):
-            found = _installed()[name].load()
+            found = load(name)
         if not isinstance(found, Rule) or found.name != name:
             raise RuleError(f"The entry point {name} is no Rule of that name. Tell its author.")
         _loaded[name] = _checked(found)

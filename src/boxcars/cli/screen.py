@@ -1,10 +1,12 @@
 """Writing to the terminal. Users' text is never read as markup or as control codes."""
 
-import json
+import os
 import re
+import shutil
 import sys
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Literal
 
 import click
 import msgspec
@@ -13,7 +15,12 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 Span = str | tuple[str, str]
-"""Text, or text and its Rich style."""
+"""Text, or text and its style, such as `bold red`."""
+
+COLOURS = ("red", "green", "yellow", "blue", "magenta", "cyan")
+_STYLES = {"bold": 1, "dim": 2, "italic": 3, "underline": 4, "strike": 9} | {
+    colour: code for code, colour in enumerate(COLOURS, start=31)
+}
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u2028\u2029\ud800-\udfff]")
 
@@ -27,22 +34,60 @@ def safe(text: object) -> str:
 def console() -> "Console":
     from rich.console import Console
 
-    return Console(markup=False, emoji=False, highlight=False)
+    colours: Literal["standard"] | None = "standard" if _in_colour() else None
+    return Console(markup=False, emoji=False, highlight=False, width=width(), color_system=colours)
+
+
+def _cells(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    wide = sum(unicodedata.east_asian_width(one) in "WF" for one in text)
+    return len(text) + wide - sum(unicodedata.category(one) in ("Mn", "Cf") for one in text)
+
+
+def _rows(text: str, first: int, rest: int) -> Iterator[tuple[int, int]]:
+    """Where each row of wrapped text starts and ends. A word is cut only if no row can hold it."""
+    start = end = 0
+    room = first
+    for word in re.finditer(rf"[^ ]{{1,{max(rest, 1)}}}", text):
+        if end > start and _cells(text[start : word.end()]) > room:
+            yield start, end
+            start, room = word.start(), rest
+        end = word.end()
+    yield start, end
+
+
+def _styled(text: str, style: str) -> str:
+    codes = ";".join(str(_STYLES[name]) for name in style.split())
+    return f"\x1b[{codes}m{text}\x1b[0m" if codes and text else text
+
+
+def _in_colour() -> bool:
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or sys.stdout.isatty()
+
+
+def width() -> int:
+    return shutil.get_terminal_size().columns
 
 
 def line(*spans: Span, indent: int = 0, hang: int = 0, wrap: bool = True) -> None:
-    """One paragraph, wrapped to the terminal. Lines after the first are `hang` further in."""
-    from rich.text import Text
+    """One paragraph, wrapped to the terminal. Lines after the first are `hang` further in.
 
-    screen, text = console(), Text()
-    for span in spans:
-        words, style = (span, "") if isinstance(span, str) else span
-        text.append(safe(words), style)
-    rows = text.wrap(screen, max(screen.width - indent - hang, 20)) if wrap else [text]
-    for number, row in enumerate(rows):
-        row.rstrip()
-        margin = " " * (indent + (hang if number else 0)) if row else ""
-        screen.print(Text(margin) + row, soft_wrap=True)
+    This does without Rich, which would add a quarter to the time of a whole roll.
+    """
+    pieces = [
+        (safe(span), "") if isinstance(span, str) else (safe(span[0]), span[1]) for span in spans
+    ]
+    text, colour = "".join(words for words, _ in pieces), _in_colour()
+    room = max(width() - indent, hang + 20) if wrap else 2 * len(text)
+    for number, (start, end) in enumerate(_rows(text, room, room - hang)):
+        row, at = " " * (indent + (hang if number else 0)) if end else "", 0
+        for words, style in pieces:
+            row += _styled(words[max(start - at, 0) : max(end - at, 0)], style if colour else "")
+            at += len(words)
+        click.echo(row, color=colour)
 
 
 def table(
@@ -70,6 +115,8 @@ def table(
 
 
 def print_json(value: object) -> None:
+    import json
+
     click.echo(json.dumps(msgspec.to_builtins(value)))
 
 

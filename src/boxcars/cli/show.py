@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from boxcars.campaign import Outcome
 from boxcars.campaign.phrases import write_phrase
 from boxcars.campaign.views import Waiting
-from boxcars.cli.screen import Span, line, table
+from boxcars.cli.screen import COLOURS, Span, line, table
 from boxcars.kit import Chart, Grid, Report, ShownDie
 
 MOST_DICE_SHOWN = 200
@@ -17,8 +17,7 @@ _MARKS = {
     "exploded": ("[{}!]", "bold"),
     "given": ("<{}>", "bold"),
 }
-_COLOURS = ("red", "green", "yellow", "blue", "magenta", "cyan")
-_SOURCES = {"entered": "  (entered)", "seeded": "  (seeded)"}
+_SOURCES = {"entered": " (entered)", "seeded": " (seeded)"}
 _TONES = {True: "bold green", False: "bold red", None: "bold"}
 
 
@@ -27,7 +26,7 @@ def dice_spans(dice: Sequence[ShownDie]) -> list[Span]:
     for die in dice[:MOST_DICE_SHOWN]:
         shape, style = _MARKS[die.mark]
         face = f"{die.colour} {die.face}".strip()
-        spans += [(shape.format(face), die.colour if die.colour in _COLOURS else style), " "]
+        spans += [(shape.format(face), die.colour if die.colour in COLOURS else style), " "]
     if len(dice) > MOST_DICE_SHOWN:
         spans.append(f"and {len(dice) - MOST_DICE_SHOWN:,} more ")
     return spans
@@ -55,8 +54,8 @@ def show_outcome(outcome: Outcome, program: str, *, numbered: bool = True) -> No
         line((outcome.explanation, "dim"), indent=2)
     if outcome.dice or outcome.reading:
         source = _SOURCES.get(str(outcome.source), "") if outcome.dice else ""
-        gap = " " if outcome.dice and outcome.reading else ""
-        line(*dice_spans(outcome.dice), gap, outcome.reading, (source, "dim"), indent=2)
+        reading = f"{' ' * bool(outcome.dice)}{outcome.reading} " if outcome.reading else ""
+        line(*dice_spans(outcome.dice), reading, (source, "dim"), indent=2)
     if outcome.verdict:
         line(_verdict(outcome), indent=2)
     for note in outcome.notes:
