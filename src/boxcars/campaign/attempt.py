@@ -10,7 +10,7 @@ from boxcars.dice import Dice
 from boxcars.errors import RuleError
 from boxcars.kit.check import Check, Result
 from boxcars.kit.documents import Change
-from boxcars.odds import Distribution
+from boxcars.odds import Distribution, exact_odds
 
 
 def restore(roll: StoredRoll) -> tuple[Check[Any], Result]:
@@ -47,3 +47,18 @@ class Attempt(msgspec.Struct, frozen=True):
         if self.first is not None:
             return check.reroll_odds(self.first)
         return check.odds()
+
+    def successes(self) -> tuple[str, ...]:
+        """The grades that count as a success."""
+        check = self.check
+        if check.grades == Check.grades:
+            return check.grades[1:]
+        if type(check).odds is not Check.odds:
+            return ()  # A Check with a short cut to its odds may be too big to enumerate.
+
+        def winning_grade(dice: Dice) -> str:
+            result = check.resolve(dice)
+            return str(result.grade) if result.success else ""
+
+        seen = dict(exact_odds(winning_grade).weights())
+        return tuple(grade for grade in check.grades if grade in seen)

@@ -15,6 +15,7 @@ from boxcars.campaign.audit import Audit, audit
 from boxcars.campaign.database import Database
 from boxcars.campaign.entry import Entry
 from boxcars.campaign.ledger import MAX_ENTRY, Ledger, Shelf
+from boxcars.campaign.rehearsal import Rehearsal, rehearsed
 from boxcars.campaign.request import Request
 from boxcars.campaign.turn import Turn, lay_table, new_entry
 from boxcars.campaign.views import Outcome, Waiting
@@ -153,7 +154,16 @@ class Campaign:
                 raise Refusal("No dice would be rolled for that, so it has no odds.")
             odds, table = made.odds(), turn.table
             title = ": ".join(filter(None, (table.title, table.explanation)))
-            return Report(odds.to_json(), [Chart(title, odds)])
+            return Report(odds.to_json(), [Chart(title, odds, made.successes())])
+
+    def rehearse(self, request: Request) -> Rehearsal:
+        """Try an action with the real dice given so far, if any. Nothing is rolled or changed."""
+        action = rulebook.action(request.action)
+        if action.asks:
+            raise Refusal(f"{quoted(action.command)} is a question, and takes no dice. Ask it.")
+        with self._database.transaction(), rulebook.guarded(f"The rule {action.rule.name}"):
+            turn = self._turn(request.by, self._ledger.state)
+            return rehearsed(turn.table, turn.begin(request), request.dice)
 
     def answer_request(
         self, follow_up: str, choice: int | str | None = None, *, by: Actor = GM
@@ -248,6 +258,26 @@ class Campaign:
         with self._database.transaction():
             seen = (one for one in self._ledger.after(entry) if by.sees(one.seen_by))
             return self._outcomes(list(islice(seen, limit)), by)
+
+    def broadcast(
+        self, entry: int, viewers: Sequence[Actor], limit: int = 200
+    ) -> tuple[int, list[list[Outcome]]]:
+        """Like `since`, for many viewers at once, with the number of the last entry read.
+
+        Viewers who see an entry alike share one Outcome, so a crowd costs little more than one.
+        """
+        seen: list[list[Outcome]] = [[] for _ in viewers]
+        with self._table(GM) as table:
+            entries, follow_ups = list(islice(self._ledger.after(entry), limit)), table.waiting()
+            for one in entries:
+                shared: dict[object, Outcome] = {}
+                owners = [each.owner for each in follow_ups if each.entry == one.number]
+                for by, outcomes in zip(viewers, seen, strict=True):
+                    if by.sees(one.seen_by):
+                        if (standpoint := views.standpoint(by, one, owners)) not in shared:
+                            shared[standpoint] = self._outcomes([one], by)[0]
+                        outcomes.append(shared[standpoint])
+        return entries[-1].number if entries else entry, seen
 
     def verify(self) -> Audit:
         """Rebuild the sheets from the log, and run each roll again on its faces."""

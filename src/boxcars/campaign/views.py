@@ -13,6 +13,7 @@ from msgspec import UNSET
 from boxcars.campaign import rulebook
 from boxcars.campaign.entry import Entry
 from boxcars.errors import BoxcarsError
+from boxcars.kit.actor import Actor
 from boxcars.kit.cast import CHARACTER
 from boxcars.kit.character import Character, Fact
 from boxcars.kit.check import ShownDie
@@ -119,6 +120,12 @@ def outcome(table: Table, entry: Entry, waiting: list[Waiting]) -> Outcome:
         undoes=entry.undoes,
         undone_by=entry.undone_by,
     )
+
+
+def standpoint(by: Actor, entry: Entry, owners: list[str | None]) -> object:
+    """All about a viewer that `outcome` depends on, given the owners of the entry's follow-ups."""
+    secret = by.id if entry.seen_by is not None else None
+    return by.gm, secret, by.characters.intersection([*entry.characters, *owners])
 
 
 def _leaves(path: tuple[str, ...], before: Any, after: Any) -> Iterator[Change]:

@@ -1,5 +1,6 @@
 """What a question returns: data for programs, and blocks that any front end can draw."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -21,10 +22,24 @@ class Chart(msgspec.Struct, frozen=True):
 
     title: str
     odds: Distribution[Any]
+    successes: tuple[str, ...] = ()
+    """The outcomes that count as a success, where that is known."""
+
+
+class Charts(msgspec.Struct, frozen=True):
+    """Distributions to draw together. A Grid beside it has their figures, so it may be left out."""
+
+    charts: list[Chart]
+    measure: str
+    """What `figures` are, such as `mean` or `at least success`."""
+    figures: list[float | None]
+    """One for each chart."""
+    sweep: dict[str, list[str]] = {}
+    """If one roll was swept: the values of each name. The last name changes fastest."""
 
 
 class Report(msgspec.Struct, frozen=True):
     data: dict[str, Any]
     """The JSON, printed as it is."""
-    blocks: list[str | Grid | Chart]
+    blocks: Sequence[str | Grid | Chart | Charts]
     """Sentences, tables and charts, in reading order."""
