@@ -24,10 +24,12 @@ from boxcars.kit.character import Character
 from boxcars.kit.check import Check, Reroll
 from boxcars.kit.documents import Documents, Source
 from boxcars.kit.params import Param, read_all
+from boxcars.kit.report import Chart, Report
 from boxcars.kit.rule import CORE, Rule
-from boxcars.kit.settings import read_settings
+from boxcars.kit.settings import named_settings, read_settings
 from boxcars.kit.table import CAMPAIGN, Table
 from boxcars.kit.words import quoted
+from boxcars.odds import Distribution
 
 NO_CAMPAIGN = "That needs a campaign. Make one with 'boxcars new NAME', or name one with -c FILE."
 
@@ -221,7 +223,7 @@ class Turn:
             for rule, chosen in table.overrides.items()
             for name, value in chosen.items()
         }
-        turn = Turn(self._ledger, self._source, table.entry, table.by, sheetless=self._sheetless)
+        turn = self._aside()
         made = turn.begin(
             Request(
                 request.action, request.arguments, table.by, settings=inherited | request.settings
@@ -233,6 +235,29 @@ class Turn:
             )
         table.title, table.explanation = turn.table.title, turn.table.explanation
         return made.check
+
+    def odds(self, phrase: str, more: Mapping[str, str]) -> Distribution[Any]:
+        """The odds of a phrase's roll or question, with `more` of its flags, or settings."""
+        table, request = self.table, read_phrase(phrase)
+        action = rulebook.action(request.action)
+        flags = {name for param in action.params(table.rules) for name in (param.flag, param.name)}
+        settings = named_settings([*table.rules, action.rule]).keys() - flags
+        for name, value in more.items():
+            is_setting = name.replace("-", "_") in settings
+            (request.settings if is_setting else request.arguments)[name] = value
+        if action.rolls or action.asks:
+            made = self._aside().begin(msgspec.structs.replace(request, by=table.by))
+            if isinstance(made, Attempt):
+                return made.odds()
+            for block in made.blocks if isinstance(made, Report) else ():
+                if isinstance(block, Chart):
+                    return block.odds
+        raise Refusal(f"No dice would be rolled for {quoted(phrase)}, so it has no odds.")
+
+    def _aside(self) -> "Turn":
+        """A turn on the same sheets, whose changes are never kept."""
+        table = self.table
+        return Turn(self._ledger, self._source, table.entry, table.by, sheetless=self._sheetless)
 
 
 def _not_in_use(rule: str) -> Refusal:

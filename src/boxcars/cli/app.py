@@ -36,7 +36,7 @@ WRITTEN = {
     "completion": "guide",
 }
 # Actions with a nicer face than the derived command: the module and its ActionCommand.
-FACES = {"locus.create": ("walkthrough", "CreateCommand")}
+FACES = {"locus.create": ("walkthrough", "CreateCommand"), "odds": ("lab", "OddsCommand")}
 SECTIONS = {
     "Start here": ("demo", "new", "add", "play", "serve", "discord", "explain"),
     "Dice": ("roll", "odds"),

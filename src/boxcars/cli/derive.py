@@ -104,7 +104,10 @@ def carry_out(campaign: Campaign, request: Request, *, odds: bool = False) -> Ou
     """Ask or perform a request, and print what comes of it."""
     ctx = context()
     if odds or rulebook.action(request.action).asks:
-        report = campaign.ask(request)
+        from boxcars.cli.progress import showing_progress
+
+        with showing_progress():
+            report = campaign.ask(request)
         print_json(report.data) if ctx.json else show_report(report)
         return None
     outcome = campaign.perform(request)

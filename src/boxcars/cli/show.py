@@ -1,14 +1,15 @@
 """Outcomes and reports, for people."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from boxcars.campaign import Outcome
 from boxcars.campaign.phrases import write_phrase
 from boxcars.campaign.views import Waiting
-from boxcars.cli.screen import COLOURS, Span, line, table
-from boxcars.kit import Chart, Grid, Report, ShownDie
+from boxcars.cli.screen import COLOURS, Span, line, table, width
+from boxcars.kit import Chart, Charts, Grid, Report, ShownDie
 
 MOST_DICE_SHOWN = 200
+_LONGEST_FIGURE = 10
 _MARKS = {
     "": ("[{}]", ""),
     "counts": ("[{}]", "bold"),
@@ -16,6 +17,8 @@ _MARKS = {
     "rerolled": ("({}↻)", "dim"),
     "exploded": ("[{}!]", "bold"),
     "given": ("<{}>", "bold"),
+    "success": ("[{}✓]", "bold green"),
+    "failure": ("[{}✗]", "bold red"),
 }
 _SOURCES = {"entered": " (entered)", "seeded": " (seeded)"}
 _TONES = {True: "bold green", False: "bold red", None: "bold"}
@@ -87,8 +90,21 @@ def show_waiting(follow_up: Waiting, program: str, lead: str = "") -> None:
         line((program + phrase, "yellow"), indent=6, wrap=False)
 
 
+def _slices(cells: list[list[str]]) -> Iterator[list[list[str]]]:
+    """A table of short figures that is too wide goes on below, with its first column again."""
+    first, *others = [max(map(len, column)) + 2 for column in zip(*cells, strict=True)]
+    is_figures = len(others) > 4 and max(others) <= _LONGEST_FIGURE + 2
+    room, start = width() - first, 0
+    for stop in range(2, len(others) + 1) if is_figures and first < room else ():
+        if sum(others[start:stop]) > room:
+            yield [[row[0], *row[start + 1 : stop]] for row in cells]
+            start = stop - 1
+    yield [[row[0], *row[start + 1 :]] for row in cells]
+
+
 def show_report(report: Report) -> None:
-    for number, block in enumerate(report.blocks):
+    blocks = [block for block in report.blocks if not isinstance(block, Charts)]
+    for number, block in enumerate(blocks):
         if number:
             line()
         if isinstance(block, Chart):
@@ -98,6 +114,9 @@ def show_report(report: Report) -> None:
         elif isinstance(block, Grid):
             if block.title:
                 line((block.title, "bold"))
-            table(block.header, block.rows, block.best)
+            for index, (header, *rows) in enumerate(_slices([block.header, *block.rows])):
+                if index:
+                    line()
+                table(header, rows, block.best)
         else:
             line(block)

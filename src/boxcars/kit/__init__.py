@@ -6,7 +6,7 @@ from boxcars.kit.character import Character, Fact, Part, Settings
 from boxcars.kit.check import Check, Reroll, Result, Roll, Rounding, ShownDie
 from boxcars.kit.followup import Choice, FollowUp
 from boxcars.kit.params import Arg
-from boxcars.kit.report import Chart, Grid, Report
+from boxcars.kit.report import Chart, Charts, Grid, Report
 from boxcars.kit.rule import Rule
 from boxcars.kit.table import Table
 from boxcars.kit.values import Scores
@@ -15,6 +15,7 @@ __all__ = [
     "Arg",
     "Character",
     "Chart",
+    "Charts",
     "Check",
     "Choice",
     "Dice",

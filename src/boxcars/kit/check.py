@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from boxcars.kit.table import Table
 
 Rounding = Literal["down", "up"]
-Mark = Literal["", "counts", "dropped", "rerolled", "exploded", "given"]
+Mark = Literal["", "counts", "dropped", "rerolled", "exploded", "given", "success", "failure"]
 
 
 class Result(msgspec.Struct, frozen=True, kw_only=True):

@@ -13,6 +13,7 @@ from boxcars.kit.character import Character, Settings
 from boxcars.kit.check import Check
 from boxcars.kit.documents import Documents
 from boxcars.kit.followup import Choice, FollowUp
+from boxcars.odds import Distribution
 
 if TYPE_CHECKING:
     from boxcars.kit.rule import Rule
@@ -38,6 +39,8 @@ class Books(Protocol):
     def is_phrase(self, text: str) -> bool: ...
 
     def prepare(self, phrase: str) -> Check[Any]: ...
+
+    def odds(self, phrase: str, more: Mapping[str, str]) -> Distribution[Any]: ...
 
 
 class Table:

@@ -3,11 +3,9 @@
 from typing import Any
 
 from boxcars.dice import Dice, RandomDice
-from boxcars.errors import Refusal
-from boxcars.notation.reader import parse, parse_cached
+from boxcars.notation.reader import parse_cached
 from boxcars.notation.result import Roll, Rolls
 from boxcars.notation.roller import Roller
-from boxcars.notation.tree import Node
 from boxcars.odds import Distribution
 
 __all__ = ["Roll", "Rolls", "distribution", "roll"]
@@ -39,11 +37,4 @@ def distribution(text: str, depth: int | None = None) -> Distribution[Any]:
     # A plain roll never pays for loading the odds algorithms.
     from boxcars.notation import odds
 
-    return odds.distributions([_only_root(text)], depth)[0]
-
-
-def _only_root(text: str) -> Node:
-    first, *others = parse(text).expressions
-    if any(other.root != first.root for other in others):
-        raise Refusal("This text holds several different rolls. Ask for the odds of each.")
-    return first.root
+    return odds.distribution(text, depth)

@@ -25,6 +25,13 @@ _HALVINGS = 14
 _GLANCE = 0.02
 
 
+def distribution(text: str, depth: int | None = None) -> Distribution[Any]:
+    first, *others = parse(text).expressions
+    if any(other.root != first.root for other in others):
+        raise Refusal("This text holds different rolls. Ask for each, or compare them with 'odds'.")
+    return distributions([first.root], depth)[0]
+
+
 def distributions(roots: Sequence[Node], depth: int | None = None) -> list[Distribution[Any]]:
     """The odds of each tree, all within one budget."""
     limits.check_depth(depth)

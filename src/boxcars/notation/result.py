@@ -1,23 +1,29 @@
 """What a roll of dice text gave, die by die."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from boxcars.dice import Dice
+from boxcars.dice import Dice, Die
 from boxcars.errors import Refusal
-from boxcars.notation.roller import Record, RolledDie, Roller
-from boxcars.notation.tree import Expression, Group, Reading, Term
+from boxcars.notation.roller import Record, RolledDie, Roller, as_dice
+from boxcars.notation.tree import Comparison, Expression, Group, Reading, Term
 from boxcars.notation.writer import write
+from boxcars.odds.operators import Value
 
 _MAX_DICE_SHOWN = 100
-_SUFFIXES = {"success": "✓", "failure": "✗"}
+_MAX_STEPS_SHOWN = 12
+_STEP_SIGNS = {"rolled": "", "compounded": "!+"}
+_MARK_SIGNS = {"exploded": "!", "success": "✓", "failure": "✗"}
+
+Fate = Literal["", "dropped", "rerolled", "exploded", "clamped", "success", "failure"]
 
 
-class ShownDie(NamedTuple):
-    """`marks` are from: dropped, rerolled, exploded, extra, clamped, success, failure."""
+class Face(NamedTuple):
+    """A face that came up, and what became of it."""
 
+    die: str
     value: int
-    marks: tuple[str, ...]
+    fate: Fate
 
 
 class Roll:
@@ -49,15 +55,24 @@ class Roll:
     def working(self) -> str:
         """The reading with each term's dice: `4d6kh3 [6, 5, (1), 3] + 2`."""
         records = iter(self._records)
-        return write(self._expression.root, lambda: _listed(*next(records)))
+        return write(self._expression.root, lambda text: text + _listed(*next(records)))
 
     @property
-    def terms(self) -> list[tuple[str, list[ShownDie]]]:
-        """Each dice term as text, with its dice."""
+    def arithmetic(self) -> str:
+        """The total's sum with each term's value in place of its dice: `14 + 2`."""
+        root, records = self._expression.root, iter(self._records)
+        total = root.left if isinstance(root, Comparison) else root
+        return write(total, lambda _: str(_subtotal(*next(records))))
+
+    @property
+    def faces(self) -> list[Face]:
+        """Every face, term by term."""
         return [
-            (write(node), [ShownDie(int(die.value), die.marks) for die in _as_dice(dice)])
+            Face(_name(node), int(value), fate)
             for node, dice in self._records
             if isinstance(node, Term)
+            for die in as_dice(dice)
+            for value, fate in _fates(die)
         ]
 
     def __str__(self) -> str:
@@ -89,22 +104,48 @@ class Rolls:
         return f"<Rolls {'; '.join(map(str, self.results))}>"
 
 
-def _as_dice(dice: Sequence[RolledDie] | Sequence[int]) -> list[RolledDie]:
-    return [RolledDie(die) if isinstance(die, int) else die for die in dice]
+def _name(term: Term) -> str:
+    if isinstance(term.sides, Die):
+        return term.sides.name
+    return f"d{term.sides}" if isinstance(term.sides, int) else "die"
+
+
+def _subtotal(node: Term | Group, dice: Sequence[RolledDie] | Sequence[int]) -> Value:
+    kept = [die.value for die in as_dice(dice) if "dropped" not in die.marks]
+    return sum(map(node.counting.score, kept) if node.counting else kept)
+
+
+def _fates(die: RolledDie) -> list[tuple[Value, Fate]]:
+    """The faces that were rerolled away, then those that make up the die's value."""
+    gone: list[tuple[Value, Fate]] = []
+    parts: list[Value] = []
+    last: Fate = ""
+    for how, number in die.steps or [("rolled", die.value)]:
+        if how == "rerolled":
+            gone += [(part, "rerolled") for part in parts]
+        if how != "compounded":
+            parts = []
+        parts.append(number)
+        last = "clamped" if how == "clamped" else ""
+    if "dropped" in die.marks:
+        return [*gone, *((part, "dropped") for part in parts)]
+    telling: tuple[Fate, ...] = ("exploded", "success", "failure")
+    last = next((fate for fate in telling if fate in die.marks), last)
+    return [*gone, *((part, "exploded") for part in parts[:-1]), (parts[-1], last)]
 
 
 def _listed(node: Term | Group, dice: Sequence[RolledDie] | Sequence[int]) -> str:
-    if isinstance(node, Group) and node.pooled:
+    if isinstance(node, Group):
         return ""
-    shown = list(map(_shown, _as_dice(dice[:_MAX_DICE_SHOWN])))
+    shown = list(map(_shown, as_dice(dice[:_MAX_DICE_SHOWN])))
     if len(dice) > _MAX_DICE_SHOWN:
         shown.append(f"and {len(dice) - _MAX_DICE_SHOWN:,} more")
     return f" [{', '.join(shown)}]"
 
 
 def _shown(die: RolledDie) -> str:
-    text = die.story or str(die.value)
-    if "exploded" in die.marks and "!" not in text:
-        text += "!"
-    text += "".join(_SUFFIXES.get(mark, "") for mark in die.marks)
+    steps = [f"{_STEP_SIGNS.get(how, '→')}{number}" for how, number in die.steps or ()]
+    if len(steps) > _MAX_STEPS_SHOWN:
+        steps[_MAX_STEPS_SHOWN - 1 : -1] = "…"
+    text = ("".join(steps) or str(die.value)) + "".join(_MARK_SIGNS.get(m, "") for m in die.marks)
     return f"({text})" if "dropped" in die.marks else text

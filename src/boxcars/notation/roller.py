@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from math import floor
 from operator import attrgetter
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -31,22 +31,24 @@ from boxcars.notation.tree import (
 )
 from boxcars.odds.operators import COMPARISONS, PRODUCTS, Value
 
+Change: TypeAlias = Literal["rolled", "rerolled", "compounded", "clamped", "penetrated"]
+
 
 class RolledDie(Struct, gc=False):
-    """A die, or a group member's total. `story` is what it showed on the way to its value."""
+    """A die, or a group member's total. Once it has changed, `steps` lists how."""
 
     value: Value
-    story: str = ""
+    steps: list[tuple[Change, Value]] | None = None
     marks: tuple[str, ...] = ()
 
     def mark(self, mark: str) -> None:
         if mark not in self.marks:
             self.marks += (mark,)
 
-    def become(self, value: Value, mark: str) -> None:
-        self.story = f"{_shortened(self.story) or self.value}→{value}"
-        self.value = value
-        self.mark(mark)
+    def change(self, how: Change, number: Value) -> None:
+        self.steps = self.steps or [("rolled", self.value)]
+        self.steps.append((how, number))
+        self.value = self.value + number if how == "compounded" else number
 
 
 # A term with no modifiers records its bare faces.
@@ -56,17 +58,17 @@ _value_of = attrgetter("value")
 
 
 class Roller:
-    """`records` gains an entry as each term or group is finished.
+    """`faces` gains each face drawn, and `records` an entry as each term or group is finished.
 
     With a `depth`, a die stops exploding where exact odds at that depth stop it.
     """
 
-    __slots__ = ("depth", "dice", "drawn", "records")
+    __slots__ = ("depth", "dice", "faces", "records")
 
     def __init__(self, dice: Dice, depth: int | None = None) -> None:
         self.dice = dice
         self.depth = depth
-        self.drawn = 0
+        self.faces: list[int] = []
         self.records: list[Record] = []
 
     def value(self, node: Node) -> Value:
@@ -99,12 +101,19 @@ class Roller:
 
     def _group(self, node: Group) -> Value:
         members: list[RolledDie] = []
+        edges = [len(self.records)]
         if node.pooled:
-            live = [die for term in pooled_terms(node) for die in self._live_dice(term)]
+            members = [die for term in pooled_terms(node) for die in self._live_dice(term)]
         else:
-            live = members = [RolledDie(self.value(member)) for member in node.members]
+            for member in node.members:
+                members.append(RolledDie(self.value(member)))
+                edges.append(len(self.records))
+        live = members
         for keep in node.keeps:
             live = _keep(live, keep)
+        for total, start, stop in zip(members, edges, edges[1:], strict=False):
+            if "dropped" in total.marks:
+                self.records[start:stop] = map(_dropped, self.records[start:stop])
         self.records.append((node, members))
         return _read(live, node.counting)
 
@@ -128,16 +137,16 @@ class Roller:
         return count, sides
 
     def _draw(self, count: int, sides: Sides) -> Sequence[int]:
-        self.drawn += count
-        if self.drawn > limits.MAX_DRAWN:
+        if len(self.faces) + count > limits.MAX_DRAWN:
             raise TooLarge(
                 f"This roll takes more than {limits.MAX_DRAWN:,} dice, counting explosions and "
                 "rerolls. Use fewer dice, or let fewer faces repeat."
             )
+        faces = self.dice.each(2 * count, 6) if sides is DIGITS else self.dice.each(count, sides)
+        self.faces += faces
         if sides is DIGITS:
-            digits = self.dice.each(2 * count, 6)
-            return [10 * tens + ones for tens, ones in zip(digits[::2], digits[1::2], strict=True)]
-        return self.dice.each(count, sides)
+            return [10 * tens + ones for tens, ones in zip(faces[::2], faces[1::2], strict=True)]
+        return faces
 
     def _live_dice(self, term: Term) -> list[RolledDie]:
         """Roll the term, and give the dice that were not dropped."""
@@ -157,7 +166,7 @@ class Roller:
             else:
                 for die in live:
                     if (clamped := modifier.apply(die.value)) != die.value:
-                        die.become(clamped, "clamped")
+                        die.change("clamped", clamped)
         self.records.append((term, shown))
         return live
 
@@ -165,7 +174,7 @@ class Roller:
         holds, number = _test(reroll, sides)
         while live := [die for die in live if holds(die.value, number)]:
             for die, face in zip(live, self._draw(len(live), sides), strict=True):
-                die.become(face, "rerolled")
+                die.change("rerolled", face)
             if not reroll.repeats:
                 break
 
@@ -180,14 +189,13 @@ class Roller:
         while due and waves != 0:
             again = []
             for die, face in zip(due, self._draw(len(due), sides), strict=True):
-                die.mark("exploded")
                 if explode.style == "!!":
-                    die.story = f"{_shortened(die.story) or die.value}!+{face}"
-                    die.value += face
+                    die.change("compounded", face)
                 else:
-                    die = RolledDie(face, "", ("extra",))
+                    die.mark("exploded")
+                    die = RolledDie(face)
                     if explode.penalty:
-                        die.become(face - explode.penalty, "extra")
+                        die.change("penetrated", face - explode.penalty)
                     extra.append(die)
                 if holds(face, number):
                     again.append(die)
@@ -203,8 +211,15 @@ def _test(modifier: Explode | Reroll, sides: Sides) -> tuple[Callable[[Value, Va
     return COMPARISONS[trigger.sign], trigger.number
 
 
-def _shortened(story: str) -> str:
-    return story if len(story) < 80 else "…" + story[-60:]
+def as_dice(dice: Sequence[RolledDie] | Sequence[int]) -> list[RolledDie]:
+    return [RolledDie(die) if isinstance(die, int) else die for die in dice]
+
+
+def _dropped(record: Record) -> Record:
+    dice = as_dice(record[1])
+    for die in dice:
+        die.mark("dropped")
+    return record[0], dice
 
 
 def _keep(live: list[RolledDie], keep: Keep) -> list[RolledDie]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from decimal import Decimal
+from itertools import groupby
 
 from boxcars.dice import Die
 from boxcars.notation.tree import (
@@ -19,6 +20,7 @@ from boxcars.notation.tree import (
     Node,
     Number,
     Product,
+    Reading,
     Reroll,
     Sum,
     Term,
@@ -28,26 +30,26 @@ _BINDING: dict[type, int] = {Comparison: 0, Sum: 1, Product: 2, Negative: 3, Lab
 _TIGHTEST = 5
 
 
-def write(node: Node, after: Callable[[], str] = str) -> str:
-    """`after` gives the text to put after each term and group, in the order they are rolled."""
+def write(node: Node, dice: Callable[[str], str] = str) -> str:
+    """`dice` may rewrite the text of each term and group. It meets them in the order rolled."""
 
     def inside(part: Node, binding: int) -> str:
-        text = write(part, after)
+        text = write(part, dice)
         return text if _BINDING.get(type(part), _TIGHTEST) >= binding else f"({text})"
 
     match node:
         case Number(value):
             return f"{Decimal(value.numerator) / value.denominator:f}"
         case Term(count, sides, modifiers, counting):
-            text = str(count) if isinstance(count, int) else f"({write(count, after)})"
+            text = str(count) if isinstance(count, int) else f"({write(count, dice)})"
             if isinstance(sides, int):
                 text += "d(66)" if sides == 66 else f"d{sides}"
             else:
-                text += sides.name if isinstance(sides, Die) else f"d({write(sides, after)})"
-            return text + _modifiers(modifiers, counting) + after()
+                text += sides.name if isinstance(sides, Die) else f"d({write(sides, dice)})"
+            return dice(text + _modifiers(modifiers, counting))
         case Group(members, keeps, counting, pooled):
-            text = (" + " if pooled else ", ").join([write(member, after) for member in members])
-            return "{" + text + "}" + _modifiers(keeps, counting) + after()
+            text = (" + " if pooled else ", ").join([write(member, dice) for member in members])
+            return dice("{" + text + "}" + _modifiers(keeps, counting))
         case Sum((first, *rest)):
             text = inside(first, 2)
             for part in rest:
@@ -64,7 +66,7 @@ def write(node: Node, after: Callable[[], str] = str) -> str:
                 text += f" {sign} {inside(factor, 3)}"
             return text
         case Call(name, arguments):
-            return f"{name}({', '.join([write(argument, after) for argument in arguments])})"
+            return f"{name}({', '.join([write(argument, dice) for argument in arguments])})"
         case Comparison(left, sign, right):
             return f"{inside(left, 1)} {sign} {inside(right, 1)}"
     assert isinstance(node, Labelled)
@@ -96,3 +98,14 @@ def _modifier(modifier: Modifier) -> str:
 
 def _condition(condition: Condition | None) -> str:
     return f"{condition.sign}{condition.number}" if condition else ""
+
+
+def other_wording(typed: str, reading: Reading) -> str:
+    """How the text was read, if that differs from it in more than spaces and capitals."""
+    parts = []
+    for expression, run in groupby(reading.expressions):
+        times = len(list(run))
+        comment = f" # {expression.comment}" if expression.comment else ""
+        parts.append(f"{times}x " * (times > 1) + write(expression.root) + comment)
+    wording = "; ".join(parts)
+    return "" if "".join(wording.lower().split()) == "".join(typed.lower().split()) else wording

@@ -22,7 +22,7 @@ MAX_TABLE_BITS = 160_000_000
 MAX_WORK = 10e9
 _MAX_PLANNING = 0.4e9
 _TRIVIAL = 0.2e6
-_STEP = 6_000
+_STEP = 12_000
 
 
 class OverBudget(TooLarge):

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from boxcars.odds.distribution import Distribution
 from boxcars.odds.text import fraction_text, percent_text
 
-MAX_ROWS = 40
+_MAX_ROWS = 50
+_SHOWN_WHOLE = 101
 _TAIL = 10_000
 _BAR_WIDTH = 24
 
@@ -28,14 +29,14 @@ def outcome_text(outcome: object) -> str:
     return "".join(char if char.isprintable() else " " for char in text)
 
 
-def rows(odds: Distribution[Any], limit: int = MAX_ROWS) -> list[Row]:
-    """A row for each outcome. Past `limit` numbers, the far tails and then neighbours merge."""
+def rows(odds: Distribution[Any], limit: int | None = None) -> list[Row]:
+    """A row for each outcome. Of too many numbers, the far tails and then neighbours merge."""
     outcomes, weights = zip(*odds.weights(), strict=True)
     below = [0, *accumulate(weights)]
     total = below[-1]
     edges = list(range(len(below)))
-    if len(outcomes) > limit and odds.numeric:
-        edges = _merged_edges(outcomes, below, limit)
+    if len(outcomes) > (limit or _SHOWN_WHOLE) and odds.numeric:
+        edges = _merged_edges(outcomes, below, limit or _MAX_ROWS)
     return [
         Row(
             " to ".join(outcome_text(outcomes[at]) for at in sorted({start, stop - 1})),
@@ -66,7 +67,7 @@ def as_text(odds: Distribution[Any]) -> str:
         + "#" * round(_BAR_WIDTH * row.chance / tallest)
         for row in table
     ]
-    return "\n".join([_caption(odds), *map(str.rstrip, lines)])
+    return "\n".join([*map(str.rstrip, lines), *summary(odds)])
 
 
 def as_html(odds: Distribution[Any]) -> str:
@@ -80,7 +81,7 @@ def as_html(odds: Distribution[Any]) -> str:
         for row in table
     )
     return (
-        f"<table><caption>{escape(_caption(odds))}</caption>"
+        f"<table><caption>{escape(' '.join(summary(odds)))}</caption>"
         "<thead><tr><th>Outcome</th><th>Chance</th><th>At least</th><td></td></tr></thead>"
         f"<tbody>{body}</tbody></table>"
     )
@@ -94,8 +95,16 @@ def cut_text(cut: Fraction) -> str:
     return f"1 roll in {rolls:,}" if rolls < 10**12 else "under 1 roll in a trillion"
 
 
-def _caption(odds: Distribution[Any]) -> str:
-    caption = "Distribution"
+def summary(odds: Distribution[Any]) -> list[str]:
+    """The sentences that belong under any chart of these odds."""
+    lines = []
     if odds.numeric:
-        caption += f": mean {float(odds.mean()):.6g}, deviation {odds.deviation():.4g}"
-    return caption + (f" (explosions cut in {cut_text(odds.cut)})" if odds.cut else "")
+        figures = f"Mean {number_text(odds.mean())}, deviation {number_text(odds.deviation())}"
+        lines.append(f"{figures}, median {outcome_text(odds.median())}.")
+    if odds.cut:
+        lines.append(f"Explosions are cut short in {cut_text(odds.cut)}.")
+    return lines
+
+
+def number_text(number: Fraction | float) -> str:
+    return f"{float(number):,.2f}"

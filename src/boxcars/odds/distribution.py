@@ -8,11 +8,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, compress
-from math import lcm, sqrt
+from math import gcd, lcm, sqrt
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from boxcars.errors import Refusal
-from boxcars.odds.text import fraction_text
+from boxcars.odds import progress
+from boxcars.odds.text import fraction_text, whole_text
 
 if TYPE_CHECKING:
     from boxcars.odds.tally import Tally
@@ -72,6 +73,10 @@ class Distribution(Generic[T]):
     def weights(self) -> list[tuple[T, int]]:
         """Each possible outcome with a whole number in proportion to its chance, in order."""
         return list(zip(self._outcomes, self._weights, strict=True))
+
+    def ranks(self) -> tuple[T, ...]:
+        """The outcomes from worst to best, with any impossible ones that `ordered` named."""
+        return tuple(self._order or self._outcomes)
 
     def p(self, outcome: T) -> Fraction:
         """The chance of exactly this outcome."""
@@ -145,12 +150,18 @@ class Distribution(Generic[T]):
 
     def to_json(self) -> dict[str, Any]:
         """Plain data, with each chance as an exact fraction in a string."""
-        data: dict[str, Any] = {
-            "outcomes": [
-                {"outcome": _plain(outcome), "p": fraction_text(chance)}
-                for outcome, chance in self.items()
-            ]
-        }
+        outcomes = []
+        under: dict[int, str] = {self._total: ""}
+        for index, (outcome, weight) in enumerate(self.weights()):
+            if index % 1024 == 1023:
+                progress.report(index / len(self._weights))
+            # Few denominators differ, and long ones are slow to write.
+            common = gcd(weight, self._total)
+            if common not in under:
+                under[common] = f"/{whole_text(self._total // common)}"
+            chance = whole_text(weight // common) + under[common]
+            outcomes.append({"outcome": _plain(outcome), "p": chance})
+        data: dict[str, Any] = {"outcomes": outcomes}
         if self.numeric:
             data["mean"] = fraction_text(self.mean())
         if self.cut:
@@ -210,13 +221,15 @@ class Distribution(Generic[T]):
     def _place(self, outcome: Any, bisect: Callable[..., int]) -> int:
         if self._order is None and type(outcome) in _SORTED and type(self._outcomes[0]) in _SORTED:
             return bisect(self._outcomes, outcome)
-        ranks = {other: rank for rank, other in enumerate(self._order or self._outcomes)}
+        ranks = {other: rank for rank, other in enumerate(self.ranks())}
         if outcome not in ranks:
             raise Refusal(f"{outcome!r} has no rank here. Give it one with ordered().")
         return bisect(self._outcomes, ranks[outcome], key=ranks.__getitem__)
 
 
 def _plain(outcome: object) -> object:
+    if isinstance(outcome, int | str):
+        return outcome
     if isinstance(outcome, tuple):
         return list(map(_plain, outcome))
     return fraction_text(outcome) if isinstance(outcome, Fraction) else outcome

@@ -17,6 +17,15 @@ def watching(watcher: Callable[[float], None]) -> Iterator[None]:
         _watcher.reset(token)
 
 
+@contextmanager
+def part(index: int, parts: int) -> Iterator[None]:
+    """Work that is one of several like parts: its reports are scaled to its share."""
+    outer = _watcher.get() or (lambda share: None)
+    outer(index / parts)
+    with watching(lambda share: outer((index + share) / parts)):
+        yield
+
+
 def report(share: float) -> None:
     if watcher := _watcher.get():
         watcher(share)

@@ -1,0 +1,144 @@
+"""Exact odds beside icepool: benchmarks/run odds [--runs N] [TEXT ...]
+
+Each figure comes from a fresh process that has warmed up on other dice, so no cache holds the
+answer. boxcars starts from the text and ends with a Distribution; icepool starts from Python and
+ends with a Die. Where icepool has several idioms, each is tried and its best figures count.
+"""
+
+import argparse
+import hashlib
+import json
+import subprocess
+import sys
+import time
+import tracemalloc
+from math import gcd
+from statistics import geometric_mean
+
+DEPTH = 9
+
+LARGE = {
+    "100d6": ["doubled(d(6), 100)", "100 @ d(6)"],
+    "1000d6": ["doubled(d(6), 1000)"],
+    "20d20kh10": ["d(20).highest(20, 10)", "d(20).pool(20).highest(10).sum()"],
+    "50d10kh25": ["d(10).highest(50, 25)", "d(10).pool(50).highest(25).sum()"],
+    "100d20kh50": ["d(20).highest(100, 50)"],
+    "30d100kh10": ["d(100).highest(30, 10)"],
+    "10d6!": ["doubled(d(6).explode(depth=9), 10)", "10 @ d(6).explode(depth=9)"],
+    "30d10!cs>=8": ["doubled(successes(10, 8), 30)", "30 @ successes(10, 8)"],
+    "(1d100)d20": ["d(100) @ d(20)"],
+    "10d10*10d10": ["squared(doubled(d(10), 10))", "squared(10 @ d(10))"],
+}
+SMALL = {
+    "3d6": ["3 @ d(6)", "doubled(d(6), 3)"],
+    "4d6kh3": ["d(6).highest(4, 3)", "d(6).pool(4).highest(3).sum()"],
+    "100d10cs>=7": ["doubled(d(10) >= 7, 100)", "100 @ (d(10) >= 7)"],
+    "(1d20)d6": ["d(20) @ d(6)"],
+    "{3d12+4d10+5d8+6d6}kh3": ["Pool({d(12): 3, d(10): 4, d(8): 5, d(6): 6}).highest(3).sum()"],
+}
+
+
+def boxcars_task(text):
+    from boxcars.notation import distribution
+
+    for other in ("3d5", "4d5kh2", "2d5!", "2d5!cs>=4", "(1d3)d5", "2d3*2d3", "{2d5+2d3}kh2"):
+        distribution(other, depth=2)
+    return lambda: distribution(text, depth=DEPTH), lambda odds: odds.weights()
+
+
+def icepool_task(code):
+    from icepool import Again, Pool, d
+
+    def doubled(die, count):
+        if count == 1:
+            return die
+        half = doubled(die, count // 2)
+        return half + half + die if count % 2 else half + half
+
+    def successes(sides, target, depth=DEPTH):
+        def score(face):
+            return 1 + Again if face == sides else int(face >= target)
+
+        return d(sides).map(score, again_depth=depth)
+
+    def squared(die):
+        return die * die
+
+    doubled(d(5).explode(depth=2), 3), d(5).highest(4, 2), d(3) @ d(5), squared(2 @ d(3))
+    successes(5, 4, depth=2), Pool({d(5): 2, d(3): 2}).highest(2).sum(), 3 @ (d(5) >= 4)
+    names = {"d": d, "Pool": Pool, "doubled": doubled, "successes": successes, "squared": squared}
+    compiled = compile(code, "idiom", "eval")
+    return lambda: eval(compiled, names), lambda die: die.items()
+
+
+def measure_here(side, task, what):
+    """Print the CPU seconds or the peak bytes of one run, and a digest of its exact answer."""
+    run, weights_of = (boxcars_task if side == "boxcars" else icepool_task)(task)
+    if what == "memory":
+        tracemalloc.start()
+    started = time.process_time()
+    answer = run()
+    seconds = time.process_time() - started
+    figure = tracemalloc.get_traced_memory()[1] if what == "memory" else seconds
+    tracemalloc.stop()
+    weights = [(int(outcome), weight) for outcome, weight in weights_of(answer) if weight]
+    common = gcd(*(weight for _, weight in weights))
+    exact = " ".join(f"{outcome}:{weight // common:x}" for outcome, weight in weights)
+    print(json.dumps([figure, hashlib.sha256(exact.encode()).hexdigest()]))
+
+
+def measure(side, task, what):
+    command = [sys.executable, "-m", "benchmarks.odds", "--here", side, task, what]
+    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+
+
+def compare(text, idioms, runs):
+    """The best seconds and bytes of each side. The sides take turns, to share any noise."""
+    tasks = [("boxcars", text), *(("icepool", idiom) for idiom in idioms)]
+    figures, answers = {}, set()
+    for what in ["time"] * runs + ["memory"]:
+        for side, task in tasks:
+            seen = figures.setdefault((side, what), [])
+            if what == "time" and len(seen) >= 2 and min(seen) > 2:
+                continue
+            figure, answer = measure(side, task, what)
+            seen.append(figure)
+            answers.add(answer)
+    if len(answers) > 1:
+        raise SystemExit(f"The answers for {text} differ.")
+    return {key: min(seen) for key, seen in figures.items()}
+
+
+def report(title, workloads, runs):
+    print(f"\n| {title} | boxcars, ms | icepool, ms | Times as fast | Peak memory, of icepool's |")
+    print("|---|--:|--:|--:|--:|")
+    leads = []
+    for text, idioms in workloads.items():
+        best = compare(text, idioms, runs)
+        ours, theirs = best["boxcars", "time"], best["icepool", "time"]
+        memory = best["boxcars", "memory"] / best["icepool", "memory"]
+        leads.append(theirs / ours)
+        times = f"{ours * 1e3:,.3f} | {theirs * 1e3:,.2f} | {leads[-1]:,.1f}"
+        print(f"| `{text}` | {times} | {memory:.2f} |", flush=True)
+    print(f"\nLeast lead {min(leads):,.1f}; geometric mean {geometric_mean(leads):,.1f}.")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("texts", nargs="*", help="only these workloads")
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--here", nargs=3, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.here:
+        measure_here(*arguments.here)
+        return
+    for title, workloads in (("Small", SMALL), ("Large", LARGE)):
+        chosen = {
+            text: workloads[text] for text in arguments.texts or workloads if text in workloads
+        }
+        if chosen:
+            report(title, chosen, arguments.runs)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+"""The odds lab: compare dice text and rule checks, sweep them, or simulate them."""
+
+from typing import Annotated
+
+from boxcars.kit import Arg, Report, Table
+from boxcars.rules.core.definition import rule
+
+_EXAMPLES = """\
+odds 4d6kh3
+odds 3d6 vs 1d20 --at-least 15
+odds "{n}d6kh1" --for n=1..8
+odds "vsd6 roll" --for pool=1..6"""
+
+
+@rule.action(_EXAMPLES)
+def odds(
+    table: Table,
+    text: Annotated[
+        str,
+        Arg("Dice text or a rule's roll. Put 'vs' between several.", longest=2000, rest=True),
+    ],
+    *,
+    sweep: Annotated[
+        list[str] | None, Arg("Sweep a {name} or a rule's flag: n=1..8, or n=4,6,8.", flag="for")
+    ] = None,
+    at_least: Annotated[str | None, Arg("Give the chance of this outcome or higher.")] = None,
+    at_most: Annotated[str | None, Arg("Give the chance of this outcome or lower.")] = None,
+    percentiles: Annotated[
+        list[int] | None, Arg("The percentiles to give, if not 5,25,75,95.", least=0, most=100)
+    ] = None,
+    depth: Annotated[int | None, Arg("The most times that one die explodes.", least=0)] = None,
+    samples: Annotated[int | None, Arg("Simulate this many rolls instead.", least=1)] = None,
+    sample_seed: Annotated[int | None, Arg("Simulate repeatably.")] = None,
+) -> Report:
+    """The exact odds of dice text or of a rule's roll, alone or side by side."""
+    # Every command loads this module, so the lab itself waits until it is asked for.
+    from boxcars.rules.core.lab.cases import read_sweep, work_out
+    from boxcars.rules.core.lab.report import Wanted, report
+
+    swept = read_sweep(sweep or [])
+    cases = work_out(table, text, swept, depth, samples, sample_seed)
+    return report(cases, swept, Wanted(at_least, at_most, percentiles or [5, 25, 75, 95]))

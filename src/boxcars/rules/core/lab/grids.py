@@ -1,0 +1,110 @@
+"""Tables that set several odds side by side."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import product
+from typing import Any, NamedTuple
+
+from boxcars.kit import Charts, Grid
+from boxcars.odds import Distribution, percent_text
+from boxcars.odds.display import number_text, outcome_text
+
+_MAX_COLUMNS = 8
+_MAX_TOTALS = 30
+
+
+class Line(NamedTuple):
+    name: str
+    odds: Distribution[Any]
+    bounds: dict[str, tuple[Any, Fraction]]
+
+
+def side_by_side(corner: str, lines: Sequence[Line], percentiles: Sequence[int]) -> list[Grid]:
+    """Totals go together, and so do rolls that have the same named outcomes."""
+    families: dict[tuple[Any, ...], list[Line]] = {}
+    for line in lines:
+        families.setdefault(() if line.odds.numeric else line.odds.ranks(), []).append(line)
+    grids: list[Grid] = []
+    for ranks, family in families.items():
+        if family[0].bounds:
+            grids.append(_bounds(corner, family))
+        if ranks:
+            grids += _named(corner, family, ranks)
+            continue
+        grids.append(_statistics(corner, family, percentiles))
+        if len(family) <= _MAX_COLUMNS:
+            grids.append(_at_least(corner, family, _totals(family)))
+    return grids
+
+
+def _bounds(corner: str, lines: Sequence[Line]) -> Grid:
+    header = [f"{name} {outcome_text(outcome)}" for name, (outcome, _) in lines[0].bounds.items()]
+    rows = [[line.name, *(percent_text(p) for _, p in line.bounds.values())] for line in lines]
+    return Grid("", [corner, *header], rows)
+
+
+def _statistics(corner: str, lines: Sequence[Line], percentiles: Sequence[int]) -> Grid:
+    places = sorted({50, *percentiles})
+    header = [corner, "mean", "deviation", *("median" if n == 50 else f"{n}%" for n in places)]
+    rows = [
+        [name, number_text(odds.mean()), number_text(odds.deviation())]
+        + [outcome_text(odds.percentile(n)) for n in places]
+        for name, odds, _ in lines
+    ]
+    return Grid("", header, rows)
+
+
+def _totals(lines: Sequence[Line]) -> list[Any]:
+    """The totals worth a row: all of them if they are few, or else an even spread."""
+    totals = sorted({total for line in lines for total, _ in line.odds.weights()})
+    if len(totals) > _MAX_TOTALS:
+        low = min(line.odds.percentile(0.1) for line in lines)
+        high = max(line.odds.percentile(99.9) for line in lines)
+        totals = [total for total in totals if low <= total <= high]
+    return totals[:: (len(totals) - 1) // _MAX_TOTALS + 1]
+
+
+def _at_least(corner: str, lines: Sequence[Line], outcomes: Sequence[Any]) -> Grid:
+    header = ["", *(f"{corner}={line.name}" if corner else line.name for line in lines)]
+    if corner and len(corner) > 2:
+        header = [corner, *(line.name for line in lines)]
+    rows = [
+        [outcome_text(outcome), *(percent_text(line.odds.at_least(outcome)) for line in lines)]
+        for outcome in outcomes
+    ]
+    return Grid("Chance of at least", header, rows)
+
+
+def _named(corner: str, lines: Sequence[Line], ranks: Sequence[Any]) -> list[Grid]:
+    """The shorter of the two lists goes across."""
+    outcomes = [outcome for outcome in ranks if any(line.odds.p(outcome) for line in lines)]
+    cells = [[corner, *map(outcome_text, outcomes)]]
+    cells += [[name, *(percent_text(odds.p(one)) for one in outcomes)] for name, odds, _ in lines]
+    turned = len(outcomes) > 4 and len(lines) <= _MAX_COLUMNS
+    header, *rows = map(list, zip(*cells, strict=True)) if turned else cells
+    chances = Grid("Chance", header, rows)
+    return [chances, _at_least(corner, lines, outcomes[1:])] if turned else [chances]
+
+
+def matrices(charts: Charts) -> Iterator[Grid]:
+    """The last two names go down and across. Each choice of the others has a grid of its own."""
+    *outer, down, across = charts.sweep
+    cells = (_cell(charts.measure, figure) for figure in charts.figures)
+    unit = "" if charts.measure == "mean" else ", in percent"
+    for chosen in product(*(charts.sweep[name] for name in outer)):
+        fixed = "".join(f"{name} {value}, " for name, value in zip(outer, chosen, strict=True))
+        title = f"{charts.measure.capitalize()}{unit}: {fixed}{down} (down) by {across} (across)"
+        columns = charts.sweep[across]
+        rows = [[value, *(next(cells) for _ in columns)] for value in charts.sweep[down]]
+        yield Grid(title, ["", *columns], rows)
+
+
+def _cell(measure: str, figure: float | None) -> str:
+    if figure is None:
+        return "-"
+    if measure == "mean":
+        return number_text(figure)
+    if figure in (0, 1):
+        return f"{figure * 100:.0f}"
+    text = f"{figure * 100:.1f}"
+    return {"0.0": "<0.1", "100.0": ">99.9"}.get(text, text)

@@ -1,0 +1,157 @@
+"""The lab's answer, as data and as blocks."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import prod
+from typing import Any, NamedTuple
+
+from boxcars.errors import Refusal
+from boxcars.kit import Chart, Charts, Grid, Report
+from boxcars.kit.values import read_int
+from boxcars.kit.words import pick, quoted
+from boxcars.odds import Distribution, fraction_text, percent_text
+from boxcars.odds.display import cut_text, number_text, outcome_text
+from boxcars.odds.simulation import chance_error, mean_error
+from boxcars.rules.core.lab import grids
+from boxcars.rules.core.lab.cases import Case, Sweep
+
+
+class Wanted(NamedTuple):
+    at_least: str | None
+    at_most: str | None
+    percentiles: list[int]
+
+    def bounds(self, odds: Distribution[Any]) -> dict[str, tuple[Any, Fraction]]:
+        """For `at least` and `at most`, if asked: the outcome meant, and the chance."""
+        asked = {
+            "at least": (self.at_least, odds.at_least),
+            "at most": (self.at_most, odds.at_most),
+        }
+        return {
+            name: (outcome := _outcome(typed, odds, name), chance(outcome))
+            for name, (typed, chance) in asked.items()
+            if typed is not None
+        }
+
+
+def _outcome(typed: str, odds: Distribution[Any], flag: str) -> Any:
+    if odds.numeric:
+        return read_int(typed, quoted(flag.replace(" ", "-")))
+    by_name = {outcome_text(outcome): outcome for outcome in odds.ranks()}
+    return by_name[pick(typed, by_name, f"There is no outcome {quoted(typed)}.")]
+
+
+def report(cases: Sequence[Case], sweep: Sweep, wanted: Wanted) -> Report:
+    if len(wanted.percentiles) > 20:
+        raise Refusal("Ask for at most 20 percentiles.")
+    if len(cases) == 1 and not sweep:
+        data, blocks = _data(cases[0], wanted), _alone(cases[0], wanted)
+    else:
+        data = {"results": [_data(case, wanted) for case in cases]}
+        blocks = _together(cases, sweep, wanted)
+    hints = list(dict.fromkeys(hint for case in cases for hint in case.question.hints))[:3]
+    return Report(data | ({"hints": hints} if hints else {}), [*blocks, *_margins(cases), *hints])
+
+
+def label(case: Case) -> str:
+    flags = [f"--{name} {value}" for name, value in case.question.flags.items()]
+    return " ".join([case.question.text, *flags])
+
+
+def _data(case: Case, wanted: Wanted) -> dict[str, Any]:
+    odds = case.odds
+    data: dict[str, Any] = {"text": label(case)}
+    if values := case.question.values:
+        data["for"] = {name: _plain(value) for name, value in values.items()}
+    data |= odds.to_json()
+    if odds.numeric:
+        data["deviation"], data["median"] = odds.deviation(), odds.median()
+        data["percentiles"] = {str(n): odds.percentile(n) for n in wanted.percentiles}
+    for name, (outcome, chance) in wanted.bounds(odds).items():
+        data[name.replace(" ", "_")] = {"outcome": outcome, "p": fraction_text(chance)}
+    if case.samples:
+        margins = {"samples": case.samples, "confidence": 0.95, "p": chance_error(case.samples)}
+        if odds.numeric:
+            margins["mean"] = mean_error(odds, case.samples)
+        data["simulated"], data["samples"] = True, margins.pop("samples")
+        data["margin"] = margins
+    return data
+
+
+def _plain(value: str) -> int | str:
+    return int(value) if value.removeprefix("-").isdecimal() else value
+
+
+def _title(case: Case) -> str:
+    return label(case) + (" (simulated)" if case.samples else "")
+
+
+def _alone(case: Case, wanted: Wanted) -> list[str | Grid | Chart | Charts]:
+    odds = case.odds
+    sentences = [
+        f"{name.capitalize()} {outcome_text(outcome)}: {_chance(case, chance)}."
+        for name, (outcome, chance) in wanted.bounds(odds).items()
+    ]
+    if odds.numeric:
+        places = (f"{n}%: {outcome_text(odds.percentile(n))}" for n in wanted.percentiles)
+        sentences.insert(0, f"Percentiles {', '.join(places)}.")
+    return [Chart(_title(case), odds), *sentences]
+
+
+def _chance(case: Case, chance: Fraction) -> str:
+    is_short = not case.samples and 1 < chance.denominator < 10**9
+    return percent_text(chance) + (f" ({chance})" if is_short else "")
+
+
+def _together(
+    cases: Sequence[Case], sweep: Sweep, wanted: Wanted
+) -> list[str | Grid | Chart | Charts]:
+    is_one_sweep = len(cases) == prod(map(len, sweep.values())) and all(
+        case.question.values.keys() == sweep.keys() for case in cases
+    )
+    measure, figures = _headline(cases, wanted)
+    charts = [Chart(_title(case), case.odds) for case in cases]
+    drawn = Charts(charts, measure, figures, sweep if is_one_sweep else {})
+    blocks: list[str | Grid | Chart | Charts] = []
+    if len(drawn.sweep) > 1:
+        blocks += grids.matrices(drawn)
+    else:
+        short = [", ".join(case.question.values.values()) for case in cases] if is_one_sweep else []
+        if is_one_sweep:
+            blocks.append(f"From {label(cases[0])} to {label(cases[-1])}.")
+        names = short or [chart.title for chart in charts]
+        rows = [
+            grids.Line(name, case.odds, wanted.bounds(case.odds))
+            for name, case in zip(names, cases, strict=True)
+        ]
+        blocks += grids.side_by_side(next(iter(drawn.sweep), ""), rows, wanted.percentiles)
+    if cut := max(case.odds.cut for case in cases):
+        blocks.append(f"Explosions are cut short in {cut_text(cut)}, at worst.")
+    return [*blocks, drawn]
+
+
+def _headline(cases: Sequence[Case], wanted: Wanted) -> tuple[str, list[float | None]]:
+    """The one figure that stands for each case: a chance that was asked for, or the usual one."""
+    if not wanted.bounds(cases[0].odds):
+        if cases[0].odds.numeric:
+            return "mean", [float(c.odds.mean()) if c.odds.numeric else None for c in cases]
+        ranks = cases[0].odds.ranks()
+        goal = "success" if "success" in ranks else ranks[-1]
+        return f"at least {outcome_text(goal)}", [
+            float(case.odds.at_least(goal)) if goal in case.odds.ranks() else None for case in cases
+        ]
+    name, (outcome, _) = next(iter(wanted.bounds(cases[0].odds).items()))
+    chances = [wanted.bounds(case.odds)[name][1] for case in cases]
+    return f"{name} {outcome_text(outcome)}", list(map(float, chances))
+
+
+def _margins(cases: Sequence[Case]) -> list[str]:
+    samples = max(case.samples or 0 for case in cases)
+    if not samples:
+        return []
+    means = [mean_error(case.odds, samples) for case in cases if case.samples and case.odds.numeric]
+    mean = f" and a mean within {number_text(max(*means, 0.01))}" if means else ""
+    return [
+        f"This is a simulation of {samples:,} rolls, not exact odds. 19 times in 20, a chance is "
+        f"within {chance_error(samples) * 100:.2g} percentage points of the truth{mean}."
+    ]
