@@ -1,6 +1,5 @@
 """Verify: rebuild the state from the log, and run every roll again on its faces."""
 
-from itertools import islice
 from typing import Any
 
 import msgspec
@@ -13,8 +12,6 @@ from boxcars.campaign.rulebook import guarded
 from boxcars.dice import GivenDice
 from boxcars.errors import BoxcarsError, RuleError
 from boxcars.kit.documents import Documents, Memory
-
-_BATCH = 500
 
 
 class Audit(msgspec.Struct):
@@ -34,17 +31,11 @@ def audit(database: Database, ledger: Ledger) -> Audit:
         faults = [row[0] for row in database.sql.execute("PRAGMA quick_check(5)")]
     found.problems += [f"The file is damaged: {fault}" for fault in faults if fault != "ok"]
     reached = 0
-    while reached < last:
-        # Short reads, so that play goes on meanwhile.
-        with database.transaction():
-            batch = [one for one in islice(ledger.after(reached), _BATCH) if one.number <= last]
-        if not batch:
-            break
-        for entry in batch:
-            if entry.number != reached + 1:
-                found.problems.append(f"The log is missing entry {reached + 1}.")
-            reached = entry.number
-            _replay(entry, rebuilt, found)
+    for entry in ledger.through(last):
+        if entry.number != reached + 1:
+            found.problems.append(f"The log is missing entry {reached + 1}.")
+        reached = entry.number
+        _replay(entry, rebuilt, found)
     state = rebuilt.under("")
     for key in sorted(state.keys() | stored.keys()):
         if msgspec.json.encode(state.get(key)) != msgspec.json.encode(stored.get(key)):

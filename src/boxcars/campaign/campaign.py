@@ -1,7 +1,7 @@
 """The Campaign: the one door through which every front end plays."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -117,17 +117,28 @@ class Campaign:
 
     def perform(self, request: Request) -> Outcome:
         """Carry out an action in one transaction. When this returns, it is on the disk."""
-        key = None
-        if request.key is not None:
-            key = f"{request.by.id}/{read_text(request.key, 'A request key', 200)}"
-        with self._database.transaction(write=True):
+        return self.compose(lambda turn: turn.run(request), by=request.by, key=request.key)
+
+    def compose(
+        self,
+        play: Callable[[Turn], None],
+        *,
+        by: Actor = GM,
+        key: str | None = None,
+        keep: bool = True,
+    ) -> Outcome:
+        """Make one entry, and so one undo, of all that `play` does. Unless kept, it is a trial."""
+        if key is not None:
+            key = f"{by.id}/{read_text(key, 'A request key', 200)}"
+        with self._database.transaction(write=keep):
             entry = self._ledger.with_key(key) if key else None
             if entry is None:
-                turn = self._turn(request.by, self._ledger.state)
-                turn.run(request)
+                turn = self._turn(by, self._ledger.state)
+                play(turn)
                 entry = turn.finish()
-                self._ledger.append(entry, turn.table.documents.written, key)
-            return self._outcomes([entry], request.by)[0]
+                if keep:
+                    self._ledger.append(entry, turn.table.documents.written, key)
+            return self._outcomes([entry], by)[0]
 
     def ask(self, request: Request) -> Report:
         """Answer a question, or give the odds of a roll. Nothing changes."""
@@ -282,6 +293,15 @@ class Campaign:
     def verify(self) -> Audit:
         """Rebuild the sheets from the log, and run each roll again on its faces."""
         return audit(self._database, self._ledger)
+
+    def backup(self, path: str | os.PathLike[str]) -> None:
+        """Copy the campaign to a new file. Play may go on meanwhile."""
+        self._database.copy_to(Path(path))
+
+    def contents(self) -> tuple[dict[str, Any], Iterator[Entry]]:
+        """The state as it stands, and the stored entries that led to it. Nothing is hidden."""
+        with self._database.transaction():
+            return dict(self._ledger.state.under("")), self._ledger.through(self._ledger.latest())
 
     def _turn(self, by: Actor, source: Shelf | Memory) -> Turn:
         return Turn(self._ledger, source, self._ledger.latest() + 1, by, sheetless=self.sheetless)

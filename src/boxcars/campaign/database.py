@@ -4,11 +4,12 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 import msgspec
 
+from boxcars.campaign.files import whole_file
 from boxcars.errors import StorageError
 
 APPLICATION_ID = int.from_bytes(b"BXCR")
@@ -46,6 +47,15 @@ _TROUBLE = {
     sqlite3.SQLITE_FULL: "The disk that holds {path} is full. Free some space, then try again.",
     sqlite3.SQLITE_IOERR: "The disk that holds {path} failed or is full. Check it, then try again.",
 }
+
+
+def _new_file(path: Path, if_taken: str) -> AbstractContextManager[Path]:
+    # SQLite would roll the journal of a deleted campaign into the new one.
+    if os.path.lexists(f"{path}-journal") and not os.path.lexists(path):
+        raise StorageError(
+            f"{path}-journal is left from an earlier campaign of that name. Choose another name."
+        )
+    return whole_file(path, if_taken)
 
 
 class Database:
@@ -90,30 +100,25 @@ class Database:
         """A new campaign, in memory or at `path`. The file appears whole or not at all."""
         if path is None:
             return cls(None)._built(fill)
-        taken = StorageError(f"{path} already exists. Choose another file, or open it with 'use'.")
-        draft = path.parent / f".boxcars-{os.urandom(6).hex()}"
-        try:
-            if path.exists():
-                raise taken
-            draft.touch(exist_ok=False)
+        with _new_file(path, "Choose another file, or open it with 'use'.") as draft:
             cls(draft)._built(fill).close()
-            try:
-                path.hardlink_to(draft)
-            except OSError:
-                # Some file systems have no hard links, which alone can refuse to overwrite.
-                if path.exists():
-                    raise taken from None
-                draft.rename(path)
-        except OSError as error:
-            raise StorageError(
-                f"Cannot make {path}: {error.strerror}. Choose a folder that you may write to."
-            ) from error
-        except StorageError as error:
-            raise StorageError(str(error).replace(str(draft), str(path))) from error
-        finally:
-            with suppress(OSError):
-                draft.unlink()
         return cls.open(path)
+
+    def copy_to(self, path: Path) -> None:
+        """A checked copy in a new file. Others may write meanwhile: they wait their turn."""
+        with _new_file(path, "Choose another name for the copy.") as draft:
+            if self.path is not None:
+                # The desk holds the players' links, so a copy is as private as the original.
+                draft.chmod(self.path.stat().st_mode & 0o777 | 0o600)
+            with closing(Database(draft)) as copy:
+                with self.transaction():
+                    # Take the read lock here, where the wait has a limit; backup() has none.
+                    self.sql.execute("PRAGMA schema_version").fetchall()
+                    with copy._explained():
+                        self.sql.backup(copy.sql)
+                with self._explained():
+                    if copy.sql.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
+                        raise StorageError(_DAMAGED.format(path=self.path))
 
     def _built(self, fill: Callable[["Database"], None]) -> "Database":
         try:

@@ -52,6 +52,7 @@ class Ledger:
     """Callers hold a transaction."""
 
     def __init__(self, database: Database) -> None:
+        self._database = database
         self._sql = database.sql
         self.state = Shelf(database, "state")
 
@@ -114,6 +115,18 @@ class Ledger:
     def after(self, number: int) -> Iterator[Entry]:
         """Oldest first."""
         return self._select("entries WHERE number > ? ORDER BY number", number)
+
+    def through(self, last: int) -> Iterator[Entry]:
+        """Oldest first. This takes short transactions of its own, so that play goes on."""
+        reached = 0
+        while True:
+            with self._database.transaction():
+                clauses = "entries WHERE number > ? AND number <= ? ORDER BY number LIMIT 500"
+                batch = list(self._select(clauses, reached, last))
+            if not batch:
+                return
+            reached = batch[-1].number
+            yield from batch
 
     def before(self, number: int, character: str | None, session: int | None) -> Iterator[Entry]:
         """Newest first, of one character or one session if given."""

@@ -20,7 +20,7 @@ HOUSE_RULES = ("vsd6", "xp", "locus", "xceptional")
 # A rule's name is a command and a key on the sheet, so these are spoken for.
 _COMMANDS = (
     "answer backup campaigns completion demo discord end explain export help import log new party "
-    "play serve sheet use verify waiting"
+    "play restore serve sheet use verify waiting"
 )
 _SHEET_KEYS = "abilities facts id monster name notes retired skills"
 RESERVED = frozenset([CORE, *core.actions, *_COMMANDS.split(), *_SHEET_KEYS.split()])

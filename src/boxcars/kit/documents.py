@@ -73,6 +73,7 @@ class Documents:
         return [
             change
             for key, value in self.written.items()
+            if key not in mark or mark[key] is not value
             for change in _differences((key,), mark.get(key, self.original(key)), value)
         ]
 

@@ -1,0 +1,80 @@
+"""One cell's value, both ways, and what spreadsheets do to it in between."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any
+
+from boxcars.errors import Refusal
+from boxcars.kit.params import Param, write
+
+LISTS = ("scores", "texts", "ints")
+_FORMULA = r"'*[=+\-@]"
+# A blank cell leaves a field at its default, so empty text is written as "".
+_EMPTY = r'""+'
+_SCIENTIFIC = r"[+-]?\d(?:[.,]\d{1,20})?[eE][+-]\d{1,3}"
+_GROUPED = r"[+-]?[1-9]\d{0,2}(?:[,.'’ \xa0\u202f]\d{3}){1,5}"
+
+
+def guard(text: str) -> str:
+    """Text that no spreadsheet runs as a formula."""
+    return f"'{text}" if re.match(_FORMULA, text) else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if re.match(f"'{_FORMULA}", text) else text
+
+
+def read_cell(param: Param, cell: object) -> Any:
+    """A cell's typed value. A list may be written as JSON, so that its names can hold commas."""
+    if param.kind in LISTS and isinstance(cell, str) and cell.startswith(("[", "{")):
+        with suppress(ValueError, RecursionError):
+            cell = json.loads(cell)
+    elif param.kind == "text" and isinstance(cell, str) and re.fullmatch(_EMPTY, cell):
+        cell = cell[2:]
+    return param.read(cell)
+
+
+def write_text(text: str) -> str:
+    return text if text.strip('"') else f'""{text}'
+
+
+def write_cell(param: Param, value: object) -> object:
+    """A value as a number, a truth value or text, that `read_cell` reads back unchanged."""
+    if isinstance(value, int):
+        return value
+    if not isinstance(value, list | dict):
+        return write_text(write(value))
+    with suppress(Refusal, TypeError):
+        if read_cell(param, write(value)) == value:
+            return write(value)
+    return json.dumps(value, ensure_ascii=False)
+
+
+def respellings(param: Param, cell: object) -> Iterator[str]:
+    """What a refused cell may have been before a spreadsheet dressed it up."""
+    if not isinstance(cell, str):
+        return
+    if kept_as_text := re.fullmatch(r"=\"(.*)\"|'(.+)", cell):
+        yield kept_as_text[1] or kept_as_text[2] or ""
+    # 1.000 could be 1 or 1000, so three zeros after a point are never dropped or joined.
+    if whole := re.fullmatch(r"([+-]?\d+)[.,](?:0|00|0{4,})", cell):
+        yield whole[1]
+    elif re.fullmatch(_GROUPED, cell) and not re.fullmatch(r"[+-]?\d+\.\d+", cell):
+        yield re.sub(r"[^\d+-]", "", cell)
+    # Only a true number: 1234E2 is a UPP that a spreadsheet shows as 1.23E+05.
+    elif param.kind == "int" and re.fullmatch(_SCIENTIFIC, cell):
+        yield format(Decimal(cell.replace(",", ".")).normalize(), "f")
+
+
+def advice(param: Param, cell: object) -> str:
+    """Why a refused cell may not be what was typed."""
+    mangled = rf"\d+|{_SCIENTIFIC}|{_GROUPED}|inf|\d{{4}}-\d\d-\d\d"
+    if param.kind in ("text", *LISTS) and re.fullmatch(mangled, str(cell), re.IGNORECASE):
+        return (
+            " If a spreadsheet turned it into a number or a date, or dropped a leading 0, "
+            "format the column as text and type it again."
+        )
+    return ""

@@ -1,0 +1,115 @@
+"""Importing a party or a bestiary: all or nothing, as one entry."""
+
+import msgspec
+
+from boxcars.campaign.campaign import Campaign
+from boxcars.campaign.exchange import csv_file, json_file
+from boxcars.campaign.exchange.columns import Column, Columns
+from boxcars.campaign.exchange.records import MAX_BYTES, Record
+from boxcars.campaign.exchange.seating import Seating
+from boxcars.campaign.exchange.text import decode
+from boxcars.campaign.turn import NO_CAMPAIGN, Turn
+from boxcars.campaign.views import Outcome
+from boxcars.errors import NotAllowed, Refusal, TooLarge
+from boxcars.kit.actor import GM, Actor
+from boxcars.kit.report import Grid, Report
+from boxcars.kit.words import counted, listed, quoted
+
+
+class Imported(msgspec.Struct, frozen=True):
+    report: Report
+    """Who was added, or would be, and any notices about the file."""
+    outcome: Outcome | None
+    """The entry; None after a dry run."""
+
+
+def import_party(
+    campaign: Campaign,
+    data: bytes,
+    file_name: str,
+    *,
+    by: Actor = GM,
+    dry_run: bool = False,
+    roll_locus: bool = False,
+    monsters: bool = False,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    dice: str | None = None,
+    seed: int | str | None = None,
+    key: str | None = None,
+) -> Imported:
+    """Add the characters in a CSV, xlsx or JSON file. A refusal has a line for each fault.
+
+    `roll_locus` rolls for each player character to whom the file gives no Locus. `monsters`
+    makes monsters of the rows that don't say. `sheet` picks one sheet of a workbook.
+    """
+    if not by.gm:
+        raise NotAllowed("Only the GM may import characters. Ask them.")
+    if campaign.sheetless:
+        raise Refusal(NO_CAMPAIGN)
+    if not roll_locus and (dice is not None or seed is not None):
+        raise Refusal("Dice and a seed are for rolling Locus. Ask for that too, or leave them out.")
+    columns = Columns(campaign.rules())
+    notices: list[str] = []
+    try:
+        records = _read(data, columns, sheet, encoding, notices)
+        if not records:
+            raise Refusal("It holds no characters. Give each one a row, under the headers.")
+        known = _match(records, columns, notices)
+    except Refusal as error:
+        raise type(error)(f"Cannot import {quoted(file_name)}. {error}") from error
+
+    def play(turn: Turn) -> None:
+        party = Seating(turn, columns, known, monsters)
+        party.add_all(records, file_name)
+        if roll_locus:
+            party.roll_locus(dice, seed, shown=not dry_run)
+        party.sign()
+        rows.extend(party.rows())
+
+    rows: list[list[str]] = []
+    outcome = campaign.compose(play, by=by, key=None if dry_run else key, keep=not dry_run)
+    added = outcome.result.get("added", [])
+    count = counted(len(added), "character")
+    headline = f"Would import {count}. Nothing was changed." if dry_run else f"Imported {count}."
+    grids = [Grid("", ["Name", "Sheet"], rows)] if rows else []
+    facts = {"dry_run": dry_run, "names": [one["name"] for one in added], "notices": notices}
+    return Imported(Report(facts, [headline, *grids, *notices]), None if dry_run else outcome)
+
+
+def _read(
+    data: bytes, columns: Columns, sheet: str | None, encoding: str | None, notices: list[str]
+) -> list[Record]:
+    """The kind of file is told from its contents, since names mislead."""
+    if len(data) > MAX_BYTES:
+        raise TooLarge(f"It is larger than {MAX_BYTES // 10**6} MB. Split it into several files.")
+    if data.startswith(b"PK\x03\x04"):
+        from boxcars.campaign.exchange import xlsx_file
+
+        return xlsx_file.read(data, columns, sheet, notices)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Refusal("It is an old .xls workbook, or has a password. Save it as xlsx, with none.")
+    if data.startswith(b"SQLite format"):
+        raise Refusal("It is a campaign, not a party. Export the party from it, and import that.")
+    if sheet:
+        raise Refusal("Only a workbook has sheets to choose from. Name none.")
+    text = decode(data, encoding, notices)
+    if text.lstrip().startswith(("[", "{")):
+        return json_file.read(text, columns)
+    return csv_file.read(text, columns)
+
+
+def _match(records: list[Record], columns: Columns, notices: list[str]) -> dict[str, Column]:
+    """The columns in use, by header. A slip is refused, and any other stranger is left out."""
+    headers = list(dict.fromkeys(header for record in records for header, _ in record.cells))
+    known = {header: column for header in headers if (column := columns.match(header))}
+    strangers = [header for header in headers if header not in known]
+    for header in strangers:
+        if meant := columns.meant(header):
+            raise Refusal(
+                f"There is no column {quoted(header)}. Did you mean {meant}? "
+                "Correct the header, or start it with # to leave the column out."
+            )
+    if strangers:
+        notices.append(f"Left out, as no rule in use has them: {listed(map(quoted, strangers))}.")
+    return known

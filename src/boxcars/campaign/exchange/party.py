@@ -1,0 +1,93 @@
+"""A party as the fewest fields that import as the same sheets."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from boxcars.campaign import rulebook
+from boxcars.campaign.exchange import csv_file
+from boxcars.campaign.exchange.cells import write_cell, write_text
+from boxcars.kit.actor import GM
+from boxcars.kit.character import Character
+from boxcars.kit.documents import Documents, Memory
+from boxcars.kit.fields import Field, fields_of
+from boxcars.kit.rule import Rule
+from boxcars.kit.table import Table
+
+Sheet = dict[str, Any]
+_ALWAYS = ("monster", "abilities", "skills")
+
+
+def _edit(have: Any, wanted: Any) -> Any:
+    """What to set a field to. Named numbers are merged, so any that must go are named."""
+    if wanted in ([], {}):
+        return None
+    if isinstance(wanted, dict) and isinstance(have, dict):
+        return {name: None for name in have if name not in wanted} | wanted
+    return wanted
+
+
+def _needed(sheet: Sheet, rules: Sequence[Rule], fields: Sequence[Field]) -> dict[str, Any]:
+    """Fill in a blank sheet as an import would, since setting one field may change another."""
+    table = Table(Documents(Memory({})), rules, 0, GM)
+    original, copy = Character(sheet["id"], sheet), table.cast.add(sheet["name"])
+    needed = {}
+    for field in fields:
+        have, wanted = field.get(copy), field.get(original)
+        if have != wanted:
+            needed[field.param.flag] = _edit(have, wanted)
+            field.set(table, copy, needed[field.param.flag])
+    return needed
+
+
+class Party:
+    def __init__(self, sheets: Sequence[Sheet], rules: Sequence[Rule]) -> None:
+        # A shorthand such as `upp` repeats other fields, and spreadsheets would mangle it.
+        fields = [field for field in fields_of(rules) if field.path]
+        with rulebook.guarded("A rule's sheet"):
+            needed = [_needed(sheet, rules, fields) for sheet in sheets]
+        used = {*_ALWAYS, *(flag for one in needed for flag in one)}
+        fields = [field for field in fields if field.param.flag in used]
+        retired = ["retired"] * any(sheet["retired"] for sheet in sheets)
+        self._params = {field.param.flag: field.param for field in fields}
+        self._headers = ["name", *retired, *self._params]
+        self._characters = []
+        for sheet, edits in zip(sheets, needed, strict=True):
+            character = Character(sheet["id"], sheet)
+            values = {field.param.flag: field.get(character) for field in fields}
+            shown = {flag: one for flag, one in values.items() if one not in (None, "", [], {})}
+            own = {key: sheet[key] for key in ("name", *retired)}
+            self._characters.append(own | shown | edits)
+
+    def _cell(self, header: str, value: object) -> object:
+        if header in self._params:
+            return write_cell(self._params[header], value)
+        return write_text(value) if isinstance(value, str) else value
+
+    def _rows(self) -> list[Sequence[object]]:
+        return [
+            self._headers,
+            *(
+                [self._cell(key, one[key]) if key in one else None for key in self._headers]
+                for one in self._characters
+            ),
+        ]
+
+    def csv(self) -> bytes:
+        return csv_file.write(self._rows())
+
+    def xlsx(self) -> bytes:
+        from boxcars.campaign.exchange import xlsx_file
+
+        return xlsx_file.write(self._rows())
+
+    def json(self) -> bytes:
+        characters = [
+            {
+                key: value if isinstance(value, list | dict) else self._cell(key, value)
+                for key, value in one.items()
+            }
+            for one in self._characters
+        ]
+        return msgspec.json.format(msgspec.json.encode({"characters": characters})) + b"\n"

@@ -1,0 +1,89 @@
+"""What every kind of file is read into: records of cells under headers."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, zip_longest
+
+import msgspec
+
+from boxcars.campaign.exchange.columns import Columns
+from boxcars.errors import Refusal, TooLarge
+from boxcars.kit.cast import MAX_ADDED
+from boxcars.kit.words import quoted
+
+MAX_BYTES = 10_000_000
+"""The largest party or bestiary that is read."""
+MAX_COLUMNS = 500
+HEADER_WITHIN = 50
+
+Row = tuple[int, Sequence[object]]
+"""A row's number, as a spreadsheet shows it, and its cells."""
+
+
+class Unreadable(msgspec.Struct, frozen=True):
+    """A cell that is a fault only if its column is used."""
+
+    why: str
+
+
+class Record(msgspec.Struct, frozen=True):
+    place: str
+    """Such as `row 3`."""
+    cells: list[tuple[str, object]]
+    """Each cell that is not blank, after its header."""
+    fault: str = ""
+
+
+def is_blank(cell: object) -> bool:
+    return cell is None or (isinstance(cell, str) and not cell.strip(" \t\r\n\xa0\u200b\ufeff"))
+
+
+def at_most(records: Iterable[Record]) -> list[Record]:
+    found = list(islice(records, MAX_ADDED + 1))
+    if len(found) > MAX_ADDED:
+        raise TooLarge(f"It holds more than {MAX_ADDED:,} characters. Split it into several files.")
+    return found
+
+
+def filled(rows: Iterable[Row]) -> Iterator[Row]:
+    """The rows that hold something, less the blank cells at their ends."""
+    for number, cells in rows:
+        if any(cell is not None and cell != "" for cell in cells):
+            end = max((at for at, cell in enumerate(cells, 1) if not is_blank(cell)), default=0)
+            if end > MAX_COLUMNS:
+                raise TooLarge(f"Row {number} has more than {MAX_COLUMNS} columns. Remove some.")
+            if end:
+                yield number, cells[:end]
+
+
+def find_header(rows: Sequence[Row], columns: Columns) -> tuple[int, int]:
+    """The index of the row that is most like a header, and how well it fits."""
+    fits = [columns.fit(cells) for _, cells in rows[:HEADER_WITHIN]]
+    best = max(fits, default=0)
+    return fits.index(best) if best else 0, best
+
+
+def records_of(header: Row, rows: Iterable[Row], place: str, overflow: str) -> Iterator[Record]:
+    """A record for each row. Cells past the last header are the fault `overflow`, if it is set."""
+    headers = ["" if is_blank(cell) else str(cell).strip() for cell in header[1]]
+    for number, cells in rows:
+        remark = str(cells[0]).lstrip().startswith("# ")
+        if remark or (len(cells) > 1 and list(cells) == list(header[1])):
+            continue
+        yield Record(
+            f"{place}row {number}",
+            [
+                (title or f"#{at} (no header)", cell)
+                for at, (title, cell) in enumerate(zip_longest(headers, cells), 1)
+                if not is_blank(cell)
+            ],
+            overflow if len(cells) > len(headers) else "",
+        )
+
+
+def no_header(rows: Sequence[Row]) -> Refusal:
+    first = ", ".join(str(cell) for cell in rows[0][1] if not is_blank(cell)) if rows else ""
+    found = f"No column is headed 'name': the first row is {quoted(first)}." if rows else ""
+    return Refusal(
+        f"{found or 'It is empty.'} Start with a row of headers, such as name, skills, locus, "
+        "then give each character a row."
+    )

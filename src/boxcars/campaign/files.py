@@ -1,0 +1,57 @@
+"""Writing a file so that it appears whole or not at all, and replaces nothing by accident."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from boxcars.errors import StorageError
+
+
+@contextmanager
+def whole_file(path: Path, if_taken: str, *, replace: bool = False) -> Iterator[Path]:
+    """An empty draft to fill and flush. It takes the name `path` if the block ends well."""
+    taken = f"{path} already exists. {if_taken}"
+    draft = path.parent / f".boxcars-{os.urandom(6).hex()}"
+    try:
+        if os.path.lexists(path) and not replace:
+            raise StorageError(taken)
+        draft.touch(exist_ok=False)
+        yield draft
+        if replace:
+            draft.replace(path)
+        elif not _claim(draft, path):
+            raise StorageError(taken)
+        _flush_folder(path.parent)
+    except OSError as error:
+        raise StorageError(
+            f"Cannot make {path}: {error.strerror}. Choose a folder that you may write to, "
+            "on a disk with room."
+        ) from error
+    except StorageError as error:
+        raise StorageError(str(error).replace(str(draft), str(path))) from error
+    finally:
+        for litter in (draft, Path(f"{draft}-journal")):
+            with suppress(OSError):
+                litter.unlink()
+
+
+def _claim(draft: Path, path: Path) -> bool:
+    try:
+        path.hardlink_to(draft)
+    except OSError:
+        # Some file systems have no hard links, which alone can refuse to overwrite.
+        if os.path.lexists(path):
+            return False
+        draft.rename(path)
+    return True
+
+
+def _flush_folder(folder: Path) -> None:
+    """Make the new name survive a power cut, on systems that let a folder be opened."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
