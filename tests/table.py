@@ -6,9 +6,11 @@ import json
 import shlex
 from typing import NamedTuple
 
+import click
+
 from boxcars import Actor, Campaign
 from boxcars.campaign.sample import seat_sample_party
-from boxcars.cli.app import run
+from boxcars.cli.app import root, run
 
 
 def sample_campaign(path=None):
@@ -39,3 +41,13 @@ def boxcars(line, *more):
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         status = run([*shlex.split(line), *map(str, more)])
     return Ran(status, out.getvalue(), err.getvalue())
+
+
+def every_command(command=root, path=()):
+    """Each command and group by its words, such as `xp draw`."""
+    found = {" ".join(path): command}
+    if isinstance(command, click.Group):
+        ctx = click.Context(command)
+        for name in command.list_commands(ctx):
+            found |= every_command(command.get_command(ctx, name), (*path, name))
+    return found

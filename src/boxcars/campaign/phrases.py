@@ -77,6 +77,8 @@ def read_flags(action: Action, words: list[str]) -> tuple[dict[str, Any], dict[s
             raise Refusal(f"--{flag} needs a value after it.")
         if flag == "with":
             settings.append(value)
+        elif flags[flag].is_list and flags[flag].name in arguments:
+            arguments[flags[flag].name] += f",{value}"
         elif arguments.setdefault(flags[flag].name, value) != value:
             raise Refusal(f"--{flag} is given twice. Keep one.")
     return _positional(action, params, bare) | arguments, dict(split_settings(settings))

@@ -91,7 +91,7 @@ def _value(param: Param, given: Any) -> object:
         return given
     if not given:
         return None
-    if param.kind in ("texts", "ints", "characters", "scores"):
+    if param.is_list:
         return ",".join(given)
     if param.positional:
         return " ".join(given)
@@ -123,7 +123,7 @@ def carry_out(campaign: Campaign, request: Request, *, odds: bool = False) -> Ou
 class ActionCommand(Command):
     def __init__(self, action: Action) -> None:
         self.action = action
-        shares = action.edits_sheets or action.check is not None
+        shares = action.edits_sheets or action.check is not None or action.plans_luck
         self.declared = action.params(rulebook.working(rulebook.names()) if shares else [])
         params = [_parameter(self.declared, param) for param in self.declared]
         if action.rolls:

@@ -69,6 +69,11 @@ class Param(msgspec.Struct, frozen=True, kw_only=True):
     def label(self) -> str:
         return self.arg.label or self.flag.replace("-", " ")
 
+    @property
+    def is_list(self) -> bool:
+        """Giving it twice adds to it."""
+        return self.kind in ("texts", "ints", "characters", "scores")
+
     def read(self, value: object) -> Any:
         """The typed value of text or JSON. Characters stay names, for the table to look up."""
         arg, what = self.arg, quoted(self.flag)

@@ -130,6 +130,8 @@ def read_scores(value: object, what: str, least: int, most: int) -> dict[str, in
     read_items(pairs, what)
     for typed, number in pairs:
         name = read_name(typed, f"A name in {what}")
+        if re.search(r"[,;，；=]|:\s*[+-]?\d", name.translate(_SIGNS)):
+            raise Refusal(f"In {what}, {quoted(name)} reads as a list. Put commas between names.")
         if same(name, scores):
             raise Refusal(f"{what} gives {name} twice. Keep one.")
         about = f"{name} in {what}"

@@ -55,7 +55,7 @@ def undo(
     return {"undone": table.books.undo(entry)}
 
 
-@rule.action("settle 12", gm=True)
+@rule.action("settle 5", gm=True)
 def settle(
     table: Table, entry: Annotated[int, Arg("The blind roll's number.", least=1, most=10**15)]
 ) -> None:

@@ -84,7 +84,7 @@ class Wake(Check[WakeResult], frozen=True):
     open_to_luck = False
     may_be_blind = False
 
-    track: TrackName
+    track: TrackName = "condition"
 
     def resolve(self, dice: Dice) -> WakeResult:
         roll = dice.one(6)

@@ -1,0 +1,183 @@
+import errno
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.table import boxcars, every_command
+
+BOXCARS = str(Path(sys.executable).with_name("boxcars"))
+
+
+@pytest.mark.parametrize("command", list(every_command()))
+def test_help_has_an_example(command):
+    ran = boxcars(f"{command} --help")
+    assert ran.status == 0
+    assert f"boxcars {command}" in ran.out.partition("Example:")[2]
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("sheet Avva", "Did you mean Ava"),
+        ("vsd6 roll --pool 3 --dice 1,2", "Too few dice"),
+        ("vsd6 roll Ava --pool 3 --bank 1 --dice 1,2,3", "Too many dice"),
+        ("vsd6 roll --pool 1 --dice 7", "cannot show 7"),
+        ("vsd6 roll Ava --pool 3 --bank -1", "0 or more"),
+        ("vsd6 roll --pool 1000000", "100 or less"),
+        ("vsd6 roll --pool 1000000 --odds", "100 or less"),
+        ("vsd6 roll --pool three", "whole number"),
+        ("vsd6 roll --dice 1 --seed 1", "not both"),
+        ("vsd6 roll --seed x", "whole number"),
+        ("vsd6 roll --with nonsense=1", "no setting"),
+        ("log --page 0", "1 or more"),
+        ("answer 9.9", "no longer open"),
+        ("explain chess", "no rule"),
+        ("use Nowhere", "No campaign is called"),
+        ("new Again", "already exists"),
+        ("add \udcff", "not text"),
+    ],
+)
+def test_bad_input_gets_one_line_and_changes_nothing(night, command, cause):
+    before = night.path.read_bytes()
+    ran = boxcars(command)
+    assert (ran.status, ran.out, ran.err.count("\n")) == (1, "", 1)
+    assert cause in ran.err
+    assert cause in boxcars(f"{command} --json").json["error"]
+    assert night.path.read_bytes() == before
+
+
+@pytest.mark.parametrize("command", ["rol 1d6", "vsd6 roll --pol 3", "sheet", "vsd6 roll --pool"])
+def test_bad_usage_is_status_2(command):
+    ran = boxcars(command)
+    assert (ran.status, ran.err.count("\n")) == (2, 1)
+    assert "--help" in ran.err
+
+
+@pytest.mark.parametrize("content", [b"", b"just some notes\n" * 100])
+def test_a_file_that_is_not_a_campaign(tmp_path, content):
+    (tmp_path / "x").write_bytes(content)
+    ran = boxcars("vsd6 roll -c", tmp_path / "x")
+    assert (ran.status, (tmp_path / "x").read_bytes()) == (1, content)
+    assert "not a boxcars campaign" in ran.err
+
+
+def test_a_folder_that_cannot_be_written(tmp_path, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+
+    monkeypatch.setattr(Path, "touch", refuse)  # Permissions alone don't stop root.
+    ran = boxcars("new X -c", tmp_path / "x.boxcars")
+    assert (ran.status, list(tmp_path.iterdir())) == (1, [])
+    assert "Permission denied. Choose a folder" in ran.err
+
+
+@pytest.mark.parametrize("name", ["Old Tom", "Zoë", "🎲 Bo", "[bold]x[/bold]", ":smile:", "a'; --"])
+def test_names_stay_text(night, name):
+    assert name in boxcars("add --locus 1", name).out
+    for command in ("sheet", "log", "vsd6 roll --dice 1"):
+        assert name in boxcars(command, name).out
+    assert boxcars("sheet --json", name).json["name"] == name
+
+
+def test_escape_characters_are_spelled_out(night):
+    name = "\x1b[2J\x9b\x07Eve"
+    boxcars("add --locus 1 --notes", name, name)
+    for command in ("sheet", "log", "vsd6 roll --dice 1", "add", "sheet --json"):
+        ran = boxcars(command, name)
+        assert "Eve" in ran.out + ran.err
+        assert not set(ran.out + ran.err) & set("\x1b\x9b\x07")
+
+
+def test_colour_only_where_it_is_wanted(monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    assert "\x1b[1;32mCritical" in boxcars("vsd6 roll --pool 2 --dice 6,6").out
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert "\x1b" not in boxcars("vsd6 roll --pool 2 --dice 6,6").out
+
+
+def test_several_campaigns(tmp_path):
+    assert "needs a campaign" in boxcars("add Ava").err
+    assert boxcars("vsd6 roll --pool 3").status == 0
+    boxcars("new First")
+    boxcars("add Ava")
+    boxcars("new Second --rules vsd6 -c", tmp_path / "second.boxcars")
+    assert boxcars("party --json").json["characters"] == []
+    boxcars("use fir")
+    boxcars("vsd6 roll --pool 3")
+    assert len(boxcars("log --json").json["entries"]) == 3
+    known = boxcars("campaigns --json").json["campaigns"]
+    assert [(one["name"], one["current"]) for one in known] == [("First", True), ("Second", False)]
+    boxcars("use Second")
+    (tmp_path / "second.boxcars").unlink()
+    assert "has gone" in boxcars("party").err
+    assert boxcars("vsd6 roll").status == 0
+
+
+def test_the_log_is_paged(night):
+    assert "--page 2" in boxcars("log --limit 3").out
+    page = boxcars("log --limit 3 --page 2 --json").json
+    assert ([one["entry"] for one in page["entries"]], page["more"]) == ([1], False)
+
+
+def test_a_hint_is_a_command_that_works(night):
+    boxcars("rename Troh", "Old O'Troh")
+    hint = boxcars("xp throw old --dice 1,1").out.splitlines()[-1].strip()
+    assert boxcars(hint.removeprefix("boxcars ")).status == 0
+
+
+def test_answering_by_id(night):
+    boxcars("xp critical Troh Engineering")
+    assert "5.1" in boxcars("waiting").out
+    assert "Choose one of" in boxcars("answer 5.1").err
+    assert boxcars("answer 5.1 done --json").json["result"] == {"benefit": "half-time"}
+
+
+def test_the_demo_plays_all_four_rules_and_leaves_no_campaign():
+    ran = boxcars("demo")
+    assert (ran.status, ran.err) == (0, "")
+    assert "Troll is out of the fight" in ran.out
+    assert "The books are sound" in ran.out
+    assert boxcars("campaigns --json").json == {"campaigns": []}
+
+
+@pytest.mark.parametrize(
+    ("rule", "credit"),
+    [("vsd6", "VS"), ("xp", "Supplement Four"), ("locus", "UWoM"), ("xceptional", "Jeff Moore")],
+)
+def test_explain_gives_the_rule_its_author_and_our_rulings(rule, credit):
+    page = boxcars(f"explain {rule}").out
+    assert credit in page
+    assert "Rulings" in page
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("vs", ["vsd6"]),
+        ("xceptional attack A", ["Ava"]),
+        ("xp throw Troh E", ["Engineering"]),
+        ("vsd6 roll --ta", ["--take-5"]),
+        ("set Ava --alertness st", ["Stunned"]),
+    ],
+)
+def test_shell_completion(night, words, expected):
+    asked = {"_BOXCARS_COMPLETE": "bash_complete", "COMP_WORDS": f"boxcars {words}"}
+    asked["COMP_CWORD"] = str(len(words.split()))
+    out = subprocess.run([BOXCARS], env=os.environ | asked, capture_output=True, text=True).stdout
+    assert out.splitlines() == [f"plain,{word}" for word in expected]
+
+
+def test_a_roll_loads_nothing_heavy():
+    code = (
+        "import sys; from boxcars.cli.app import run; run(['vsd6', 'roll']); "
+        "print(*sys.modules, file=sys.stderr)"
+    )
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    heavy = {"rich", "prompt_toolkit", "litestar", "openpyxl", "discord", "matplotlib", "asyncio"}
+    assert "boxcars.rules.vsd6" in loaded.split()
+    assert not heavy & set(loaded.split())

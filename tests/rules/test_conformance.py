@@ -1,0 +1,124 @@
+"""What must hold for every registered action. A new action joins by having an example."""
+
+import msgspec
+import pytest
+
+from boxcars import Campaign, Refusal
+from boxcars.campaign import rulebook
+from tests.rules.scenes import play, request_for
+from tests.table import boxcars, player, sample_campaign
+
+RULES = [rulebook.rule(name) for name in ("core", *rulebook.HOUSE_RULES)]
+ACTIONS = [action for rule in RULES for action in rule.actions.values()]
+DEEDS = [action for action in ACTIONS if not action.asks]
+
+# What must have happened for an action's example to be legal.
+PRELUDES = {
+    "xp.heal": ["xp wound Troh END --damage 3"],
+    "xp.benefit": ["xp critical Troh Engineering"],
+    "locus.reroll": ["xp throw Troh | 1,1"],
+    "locus.staunch": ["set Troh --condition 3"],
+    "locus.wake": ["set Troh --condition 1"],
+    "locus.hold": ["set Troh --condition Zed --zed-dp 0"],
+    "locus.place": ["locus create Mira"],
+    "xceptional.place": ["settings place_hits=ask", "xceptional attack Ava Troll | 3,1"],
+    "xceptional.heal": ["set Ava --pools 'Rage 1'"],
+}
+# Examples that roll, for actions whose own example does not.
+ROLLING = {"xp.benefit": "xp benefit Troh focus"}
+
+
+def each(actions):
+    return pytest.mark.parametrize("action", actions, ids=lambda action: action.name)
+
+
+def ready(action, path=None):
+    campaign = sample_campaign(path)
+    play(campaign, PRELUDES.get(action.name, []))
+    if action.name == "settle":
+        blind = request_for("vsd6 roll Ava --pool 4 | 6,6,6,6")
+        campaign.perform(msgspec.structs.replace(blind, hidden="blind"))
+    return campaign, request_for(ROLLING.get(action.name, action.example))
+
+
+def state(campaign):
+    info = campaign.info() | {"latest": None}
+    return info, campaign.party(retired=True), campaign.waiting(), campaign.settings()
+
+
+@each(ACTIONS)
+def test_it_has_help_and_an_example(action):
+    shown = boxcars(f"{action.command} --help")
+    assert shown.status == 0
+    assert action.function.__doc__
+    assert action.example.startswith(action.command)
+    assert action.example.splitlines()[0] in shown.out
+    assert all(param.arg.help for param in action.params(RULES))
+
+
+@each([action for action in ACTIONS if action.asks])
+def test_a_question_gives_json_and_changes_nothing(action):
+    campaign, request = ready(action)
+    before = campaign.info()
+    report = campaign.ask(request)
+    assert report.blocks
+    assert msgspec.json.decode(msgspec.json.encode(report.data))
+    assert campaign.info() == before
+
+
+@each(DEEDS)
+def test_its_outcome_survives_saving(action, tmp_path):
+    campaign, request = ready(action, tmp_path / "saved.boxcars")
+    with campaign:
+        outcome, played = campaign.perform(request), state(campaign)
+    with Campaign.open(tmp_path / "saved.boxcars") as reopened:
+        assert msgspec.json.encode(reopened.log(limit=1)) == msgspec.json.encode([outcome])
+        assert state(reopened) == played
+        assert reopened.verify().problems == []
+
+
+@each([action for action in DEEDS if action.name != "undo"])
+def test_undo_restores_everything(action):
+    campaign, request = ready(action)
+    before = state(campaign)
+    campaign.perform(request)
+    campaign.do("undo")
+    assert state(campaign) == before
+
+
+@each([action for action in DEEDS if action.rolls])
+def test_seeds_real_dice_and_odds_agree(action):
+    campaign, request = ready(action)
+    before = state(campaign)
+    odds = campaign.ask(request).blocks[0].odds
+    assert sum(chance for _, chance in odds.items()) == 1
+    assert state(campaign) == before
+    for seed in range(8):
+        results = []
+        for _ in range(2):
+            rolled = campaign.perform(msgspec.structs.replace(request, seed=seed))
+            results.append((rolled.result, rolled.changes))
+            campaign.do("undo")
+        faces = [die.face for die in rolled.dice]
+        entered = campaign.perform(msgspec.structs.replace(request, dice=faces))
+        campaign.do("undo")
+        assert results[0] == results[1] == (entered.result, entered.changes)
+        assert (rolled.source, entered.source) == ("seeded", "entered")
+        if not odds.numeric:
+            assert odds.p(rolled.result["grade"]) > 0
+    for wrong in (faces[:-1], [*faces, 1], [7, *faces[1:]]):
+        with pytest.raises(Refusal, match=r"dice|cannot show"):
+            campaign.perform(msgspec.structs.replace(request, dice=wrong))
+    assert state(campaign) == before
+
+
+@each(DEEDS)
+def test_a_player_cannot_use_it_on_anothers_character(action):
+    campaign, request = ready(action)
+    campaign.do("add", name="Stranger")
+    request = msgspec.structs.replace(request, by=player(campaign, "Stranger"))
+    if action.name in ("add", "locus.create"):
+        assert campaign.perform(request).characters == ["Mira"]
+    else:
+        with pytest.raises(Refusal, match=r"Only the GM|not your character|waiting for you"):
+            campaign.perform(request)

@@ -1,0 +1,86 @@
+"""The manual's examples run, its links lead somewhere, and it leaves no command out."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from boxcars.campaign import rulebook
+from tests.table import boxcars, every_command
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def pages_with(language):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.stem)
+
+
+@pytest.fixture
+def scratch(night, tmp_path, monkeypatch):
+    """A folder with the examples in it and the sample campaign in use."""
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    # Rules that a page loads must not outlive it.
+    monkeypatch.setattr(rulebook, "_loaded", dict(rulebook._loaded))
+    monkeypatch.setattr(rulebook, "_files", {})
+
+
+@pages_with("sh")
+def test_the_commands_run(page, scratch, monkeypatch):
+    lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
+    for words in filter(None, (shlex.split(line, comments=True) for line in lines)):
+        if words[0] == "export":
+            monkeypatch.setenv(*words[1].split("=", 1))
+            continue
+        assert words[0] in ("boxcars", "./run"), words
+        if words[1] in ("new", "use"):
+            monkeypatch.delenv("BOXCARS_CAMPAIGN", raising=False)
+        command, target = (words[:-2], words[-1]) if words[-2] == ">" else (words, os.devnull)
+        ran = boxcars("", *command[1:])
+        assert ran.status == 0, (words, ran.err)
+        Path(target).write_text(ran.out)
+
+
+@pages_with("python")
+def test_the_python_runs(page, scratch):
+    script = Path("page.py")
+    script.write_text("\n".join(blocks(page, "python")))
+    ran = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
+
+
+def test_the_tutorial_shows_the_example_as_it_is():
+    example = (ROOT / "examples" / "moves.py").read_text()
+    shown = "\n\n".join(blocks(ROOT / "docs" / "own-rules.md", "python"))
+    assert example.partition("\n\n")[2] == shown
+
+
+@each_page
+def test_the_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readme_links_every_page():
+    readme = PAGES[0].read_text()
+    assert [page for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme] == []
+
+
+def test_every_command_and_setting_is_in_the_manual():
+    manual = " ".join(" ".join(page.read_text().split()) for page in PAGES)
+    commands = [one for one in every_command() if not re.search(f"(boxcars |`){one}", manual)]
+    rules = map(rulebook.rule, rulebook.HOUSE_RULES)
+    settings = [one.name for rule in rules for one in rule.setting_params]
+    assert commands + [name for name in settings if f"`{name}`" not in manual] == []
