@@ -7,7 +7,8 @@ from tests.table import boxcars
 REFUSED = None
 EVENING = [
     (
-        'add Troh --upp 7A8965 --skills "AutoPistol-0, Engineering-2, Navigation-1" --xp 8 --locus 3',
+        'add Troh --upp 7A8965 --skills "AutoPistol-0, Engineering-2, Navigation-1" '
+        "--xp 8 --locus 3",
         {},
     ),
     (

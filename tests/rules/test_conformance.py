@@ -38,7 +38,7 @@ def ready(action, path=None):
     if action.name == "settle":
         blind = request_for("vsd6 roll Ava --pool 4 | 6,6,6,6")
         campaign.perform(msgspec.structs.replace(blind, hidden="blind"))
-    return campaign, request_for(ROLLING.get(action.name, action.example))
+    return campaign, request_for(ROLLING.get(action.name, action.example.splitlines()[0]))
 
 
 def state(campaign):
