@@ -7,9 +7,11 @@ import queue as queues
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from typing import Any, TypeVar
 
 from boxcars import errors
 from boxcars.campaign import rulebook
@@ -20,6 +22,13 @@ from boxcars.kit.report import Report
 
 MEMORY_LIMIT = 1536 * 2**20
 
+T = TypeVar("T")
+Shape = Callable[[Report], Any]
+
+
+def _as_it_is(report: Report) -> Report:
+    return report
+
 
 class _Worker:
     """One process, started on first use and again after it is killed."""
@@ -27,7 +36,7 @@ class _Worker:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
 
-    def ask(self, path: Path | None, request: Request, seconds: float) -> Report:
+    def ask(self, path: Path | None, request: Request, shape: Shape, seconds: float) -> Any:
         if self._process is None or self._process.poll() is not None:
             self.stop()
             self._process = subprocess.Popen(
@@ -42,9 +51,9 @@ class _Worker:
         deadline = threading.Timer(seconds, process.kill)
         deadline.start()
         try:
-            pickle.dump((rulebook.loaded_files(), path, request), process.stdin)
+            pickle.dump((rulebook.loaded_files(), path, request, shape), process.stdin)
             process.stdin.flush()
-            answer = pickle.load(process.stdout)
+            kind, answer = pickle.load(process.stdout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             self.stop()
             raise TooLarge(
@@ -53,10 +62,9 @@ class _Worker:
             ) from None
         finally:
             deadline.cancel()
-        if isinstance(answer, Report):
+        if kind is None:
             return answer
-        kind, message = answer
-        raise getattr(errors, kind)(message)
+        raise getattr(errors, kind)(answer)
 
     def kill(self) -> None:
         if process := self._process:
@@ -84,16 +92,24 @@ class Asker:
 
     async def ask(self, path: Path | None, request: Request) -> Report:
         """Ask of the campaign at `path` or, with None, of no campaign."""
+        return await self.ask_as(_as_it_is, path, request)
+
+    async def ask_as(self, shape: Callable[[Report], T], path: Path | None, request: Request) -> T:
+        """As `ask`, but the worker also draws or encodes the report, which can be as slow.
+
+        `shape` must be a function at the top level of a module.
+        """
         if not self._places.acquire(blocking=False):
             raise TooLarge("Too many odds are being worked out just now. Try again in a moment.")
-        work = self._threads.submit(self._ask, path, request)
+        work = self._threads.submit(self._ask, path, request, shape)
         work.add_done_callback(lambda _: self._places.release())
-        return await asyncio.wrap_future(work)
+        answer: T = await asyncio.wrap_future(work)
+        return answer
 
-    def _ask(self, path: Path | None, request: Request) -> Report:
+    def _ask(self, path: Path | None, request: Request, shape: Shape) -> Any:
         worker = self._idle.get()
         try:
-            return worker.ask(path, request, self._seconds)
+            return worker.ask(path, request, shape, self._seconds)
         finally:
             self._idle.put(worker)
 
@@ -106,12 +122,15 @@ class Asker:
             worker.stop()
 
 
-def _answer(files: list[Path], path: Path | None, request: Request) -> Report | tuple[str, str]:
+def _answer(
+    files: list[Path], path: Path | None, request: Request, shape: Shape
+) -> tuple[str | None, Any]:
+    """None and the answer, or the kind of error and its message."""
     try:
         for file in files:
             rulebook.load_rules(file)
         with Campaign.open(path) if path else Campaign.none() as campaign:
-            return campaign.ask(request)
+            return None, shape(campaign.ask(request))
     except BoxcarsError as error:
         kind = next(one for one in type(error).__mro__ if one.__module__ == errors.__name__)
         return kind.__name__, str(error)
