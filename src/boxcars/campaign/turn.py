@@ -122,6 +122,9 @@ class Turn:
         chosen = [p.name for p in action.option_params(table.rules) if values.pop(p.name, False)]
         if len(chosen) > 1:
             raise Refusal(f"Only one of {' and '.join(chosen)} can stand in for a roll. Pick one.")
+        if action.plans_luck and chosen:
+            name = chosen.pop()
+            table.luck = next(rule.luck[name] for rule in table.rules if name in rule.luck)
         table.waived = bool(chosen)
         made = action.function(table, **values)
         if isinstance(made, Reroll):
@@ -208,12 +211,23 @@ class Turn:
     def is_phrase(self, text: str) -> bool:
         return is_phrase(text)
 
-    def prepare(self, phrase: str) -> Check[Any]:
+    def arguments(self, phrase: str) -> dict[str, Any]:
+        """The typed arguments that a phrase gives. Characters stay names."""
+        request = read_phrase(phrase)
+        action = rulebook.action(request.action)
+        return read_all(action.params(self.table.rules), request.arguments, quoted(action.command))
+
+    def prepare(self, phrase: str, **changes: object) -> Check[Any]:
         """The Check that a phrase would roll, for a question about it. Its costs are not paid.
 
-        The table takes on the roll's title and explanation.
+        `changes` replace its arguments, and None leaves one out. The table takes on the roll's
+        title and explanation.
         """
         table, request = self.table, read_phrase(phrase)
+        for name, value in changes.items():
+            request.arguments[name] = value
+            if value is None:
+                del request.arguments[name]
         if rulebook.action(request.action).check is None:
             raise Refusal(
                 f"{quoted(phrase)} is not a roll. Name one, such as 'vsd6 roll --pool 3'."

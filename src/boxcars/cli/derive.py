@@ -128,7 +128,7 @@ class ActionCommand(Command):
         params = [_parameter(self.declared, param) for param in self.declared]
         if action.rolls:
             params += roll_options()
-        if action.rolls or action.rule.settings:
+        if not action.edits_sheets:
             help = "Change a setting for this command."
             params.append(
                 click.Option(["--with", "settings"], multiple=True, metavar="NAME=VALUE", help=help)

@@ -17,9 +17,22 @@ if TYPE_CHECKING:
 RESERVED = {"dice", "seed", "odds", "with", "settings", "hidden", "key", "by", "json", "campaign"}
 
 
+def returns_of(function: Callable[..., Any]) -> Any:
+    hints = get_type_hints(function)
+    if "return" not in hints:
+        raise RuleError(f"{function.__qualname__} must be annotated with what it returns. Add it.")
+    return hints["return"]
+
+
 class Action:
     def __init__(
-        self, rule: "Rule", name: str, function: Callable[..., Any], example: str, gm: bool
+        self,
+        rule: "Rule",
+        name: str,
+        function: Callable[..., Any],
+        example: str,
+        gm: bool,
+        plans_luck: bool = False,
     ) -> None:
         self.rule = rule
         self.name = name
@@ -28,6 +41,7 @@ class Action:
         self.example = example
         self.gm = gm
         """Only the GM may use it."""
+        self.plans_luck = plans_luck
 
     @property
     def command(self) -> str:
@@ -43,7 +57,7 @@ class Action:
 
     @cached_property
     def _returns(self) -> tuple[Any, ...]:
-        return members(get_type_hints(self.function).get("return"))
+        return members(returns_of(self.function))
 
     @cached_property
     def check(self) -> type[Check[Any]] | None:
@@ -75,6 +89,12 @@ class Action:
 
     def option_params(self, rules: Sequence["Rule"]) -> list[Param]:
         """The options that rules offer on every Check, such as `--locus`."""
+        if self.plans_luck:
+            return [
+                Param(name=name, kind="bool", arg=Arg(f"Plan with {luck.point}s."), default=False)
+                for rule in rules
+                for name, luck in rule.luck.items()
+            ]
         if self.check is None or not self.check.open_to_luck:
             return []
         return [

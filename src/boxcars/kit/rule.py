@@ -10,6 +10,7 @@ from boxcars.kit.action import Action
 from boxcars.kit.character import Character, Part, Settings
 from boxcars.kit.check import Check, Result, Roll
 from boxcars.kit.fields import Field, Getter, Setter, rule_fields
+from boxcars.kit.luck import Luck
 from boxcars.kit.params import Param, param_from, params_of_struct
 from boxcars.kit.table import Table
 
@@ -50,6 +51,7 @@ class Rule:
             settings.rule = name
         self.actions: dict[str, Action] = {}
         self.options: dict[str, Grant] = {}
+        self.luck: dict[str, Luck] = {}
         self.setters: dict[str, Setter] = {}
         self.shorthands: list[Field] = []
         self.roll_hooks: list[RollHook] = []
@@ -64,22 +66,30 @@ class Rule:
     def setting_params(self) -> list[Param]:
         return params_of_struct(self.settings) if self.settings else []
 
-    def action(self, example: str = "", *, name: str = "", gm: bool = False) -> Callable[[F], F]:
+    def action(
+        self, example: str = "", *, name: str = "", gm: bool = False, plans_luck: bool = False
+    ) -> Callable[[F], F]:
         """Declare an action: a function of the table and typed arguments, with a docstring.
 
         It returns a Check to roll, a Report to answer a question, or a dict of results or None.
+        A question that `plans_luck` takes flags such as `--locus`, and finds them in `table.luck`.
         """
 
         def declare(function: F) -> F:
             short = name or function.__name__.replace("_", "-")
             full = short if self.name == CORE else f"{self.name}.{short}"
-            self.actions[full] = Action(self, full, function, example, gm)
+            self.actions[full] = Action(self, full, function, example, gm, plans_luck)
             return function
 
         return declare
 
-    def option(self, name: str) -> Callable[[Grant], Grant]:
-        """Offer a flag on every Check, which pays for a result in place of the roll."""
+    def option(self, name: str, luck: Luck | None = None) -> Callable[[Grant], Grant]:
+        """Offer a flag on every Check, which pays for a result in place of the roll.
+
+        With `luck`, the questions that plan with luck take the flag too.
+        """
+        if luck:
+            self.luck[name] = luck
 
         def declare(grant: Grant) -> Grant:
             self.options[name] = grant

@@ -11,8 +11,9 @@ from boxcars.kit.actor import Actor
 from boxcars.kit.cast import Cast, id_order
 from boxcars.kit.character import Character, Settings
 from boxcars.kit.check import Check
-from boxcars.kit.documents import Documents
+from boxcars.kit.documents import Documents, as_json
 from boxcars.kit.followup import Choice, FollowUp
+from boxcars.kit.luck import Luck
 from boxcars.odds import Distribution
 
 if TYPE_CHECKING:
@@ -38,7 +39,9 @@ class Books(Protocol):
 
     def is_phrase(self, text: str) -> bool: ...
 
-    def prepare(self, phrase: str) -> Check[Any]: ...
+    def arguments(self, phrase: str) -> dict[str, Any]: ...
+
+    def prepare(self, phrase: str, **changes: object) -> Check[Any]: ...
 
     def odds(self, phrase: str, more: Mapping[str, str]) -> Distribution[Any]: ...
 
@@ -61,6 +64,8 @@ class Table:
         self.notes: list[str] = []
         self.waived = False
         """The roll being prepared will be granted, not rolled."""
+        self.luck: Luck | None = None
+        """The points that a question was asked to plan with."""
         self.seen_by: list[str] | None = None
         self.overrides: dict[str, dict[str, Any]] = {}
         self.answering: str | None = None
@@ -111,8 +116,7 @@ class Table:
             quiet=quiet,
             seen_by=self.seen_by,
         )
-        stored = msgspec.json.decode(msgspec.json.encode(follow_up))
-        self.documents.put(FOLLOW_UP + follow_up.id, stored)
+        self.documents.put(FOLLOW_UP + follow_up.id, as_json(follow_up))
 
     def waiting(self, kind: str | None = None, about: Character | None = None) -> list[FollowUp]:
         """The open follow-ups, oldest first."""

@@ -22,3 +22,8 @@ def percent_text(chance: Fraction | float) -> str:
         return f"{int(chance) * 100}%"
     text = f"{float(chance):.2%}"
     return {"0.00%": "<0.01%", "100.00%": ">99.99%"}.get(text, text)
+
+
+def average_text(value: Fraction | float) -> str:
+    """An average for people, such as `2.11`."""
+    return f"{float(value):.2f}"

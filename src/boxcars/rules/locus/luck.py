@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from boxcars.kit import Arg, Character, Check, Choice, Refusal, Reroll, Result, Roll, Table
+from boxcars.kit import Arg, Character, Check, Choice, Luck, Refusal, Reroll, Result, Roll, Table
 from boxcars.rules.locus.sheet import LocusSettings, LocusSheet, rule, spend_point
 
 REROLL = "reroll"
@@ -14,15 +14,23 @@ def may_reroll(check: Check[Any], result: Result) -> bool:
     return check.open_to_luck and not result.success
 
 
-@rule.option("locus")
+def points_held(character: Character) -> int:
+    return character.part(LocusSheet).points
+
+
+def declared(table: Table, check: Check[Any]) -> Result:
+    result: Result = check.grant(table.settings(LocusSettings).average)
+    return result
+
+
+@rule.option("locus", Luck("Locus point", points_held, declared, may_reroll))
 def declare(table: Table, character: Character | None, check: Check[Any]) -> Result:
     """Spend a Locus point for a success with no roll."""
     if character is None:
         raise Refusal("Whose Locus point? Name the character who rolls.")
     spend_point(character)
     table.say(f"{character} declares a Locus point, so there is no roll.")
-    result: Result = check.grant(table.settings(LocusSettings).average)
-    return result
+    return declared(table, check)
 
 
 @rule.after_roll

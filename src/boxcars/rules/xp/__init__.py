@@ -1,6 +1,8 @@
 """Drawing on Experience, by Supplement Four, for Classic Traveller."""
 
-from boxcars.rules.xp import criticals, draws, throws, wounds
+from boxcars.rules.xp import advice, criticals, draws, throws, wounds
+from boxcars.rules.xp.draws import Draw
 from boxcars.rules.xp.sheet import rule
+from boxcars.rules.xp.throws import Throw
 
-__all__ = ["criticals", "draws", "rule", "throws", "wounds"]
+__all__ = ["Draw", "Throw", "rule"]

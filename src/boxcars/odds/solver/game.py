@@ -1,0 +1,125 @@
+"""How a game is described: positions, and at each a ring of turns made of chances and decisions."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from math import lcm
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+P = TypeVar("P", bound=Hashable)
+
+Events: TypeAlias = tuple[Hashable, ...]
+"""What a move counts towards, such as a win or a hit taken."""
+Move: TypeAlias = tuple[P, int, Events]
+"""The next position, whose turn it is there, and what happened on the way."""
+Picks: TypeAlias = tuple[int, ...]
+"""The option taken at each decision of a turn."""
+
+PASS = "pass"
+"""The outcome that leaves the position as it is, and hands on to the next turn of the ring."""
+
+
+class Chance:
+    """Branches with whole-number weights. Each is a Chance, a Decision, or else an outcome."""
+
+    def __init__(self, branches: Iterable[tuple[Hashable, int]]) -> None:
+        self.branches: dict[Hashable, int] = {}
+        for branch, weight in branches:
+            if weight:
+                self.branches[branch] = self.branches.get(branch, 0) + weight
+
+
+class Decision:
+    """Options by label. On a tie the earliest is taken.
+
+    With `against`, an opponent chooses, and none of the options may lead to a PASS.
+    """
+
+    def __init__(self, options: Mapping[Any, Hashable], *, against: bool = False) -> None:
+        self.labels = list(options)
+        self.branches = list(options.values())
+        self.against = against
+
+
+class Turn:
+    """A tree of chances and decisions, laid out in slots so that many positions can share it.
+
+    The outcomes fill the first slots, and every node comes after its branches. A slot's worth is
+    kept multiplied by its entry in `totals`, which makes all the arithmetic whole.
+    """
+
+    def __init__(self, root: Hashable) -> None:
+        found: dict[Hashable, None] = {}
+        _collect(root, found)
+        self.outcomes: list[Any] = [one for one in found if not isinstance(one, Chance | Decision)]
+        self.nodes = [one for one in found if isinstance(one, Chance | Decision)]
+        self.decisions = [node for node in self.nodes if isinstance(node, Decision)]
+        self.slots = {one: slot for slot, one in enumerate([*self.outcomes, *self.nodes])}
+        self.passing = self.slots.get(PASS)
+        self.totals = [1] * len(self.outcomes)
+        self._terms = [self._lay_out(node) for node in self.nodes]
+        self.total = self.totals[-1]
+        self.may_choose_to_pass = any(map(_leads_to_pass, self.decisions))
+        self.first_picks: Picks = (0,) * len(self.decisions)
+        self._weights: dict[Picks, list[int]] = {}
+
+    def _lay_out(self, node: Chance | Decision) -> list[tuple[int, int]]:
+        slots = [self.slots[branch] for branch in node.branches]
+        common = lcm(*(self.totals[slot] for slot in slots))
+        weights = list(node.branches.values()) if isinstance(node, Chance) else [1] * len(slots)
+        self.totals.append(common * (sum(weights) if isinstance(node, Chance) else 1))
+        return [
+            (slot, weight * common // self.totals[slot])
+            for slot, weight in zip(slots, weights, strict=True)
+        ]
+
+    def weigh(self, worths: list[int]) -> tuple[Picks, list[int]]:
+        """The best picks, and the worth of every slot, given the worth of each outcome."""
+        worths, picks = list(worths), []
+        for node, terms in zip(self.nodes, self._terms, strict=True):
+            parts = [worths[slot] * times if times > 1 else worths[slot] for slot, times in terms]
+            if isinstance(node, Chance):
+                worths.append(sum(parts))
+            else:
+                worths.append(min(parts) if node.against else max(parts))
+                picks.append(parts.index(worths[-1]))
+        return tuple(picks), worths
+
+    def weights(self, picks: Picks) -> list[int]:
+        """The chance of each outcome under those picks, out of `total`."""
+        if picks not in self._weights:
+            flow, waiting = [0] * (len(self.totals) - 1) + [1], list(picks)
+            for node, terms in zip(reversed(self.nodes), reversed(self._terms), strict=True):
+                above = flow.pop()
+                for slot, times in terms if isinstance(node, Chance) else [terms[waiting.pop()]]:
+                    flow[slot] += above * times
+            self._weights[picks] = flow
+        return self._weights[picks]
+
+
+def _collect(branch: Hashable, found: dict[Hashable, None]) -> None:
+    if branch not in found:
+        if isinstance(branch, Chance | Decision):
+            for below in branch.branches:
+                _collect(below, found)
+        found[branch] = None
+
+
+def _leads_to_pass(branch: Hashable) -> bool:
+    if isinstance(branch, Chance | Decision):
+        return any(map(_leads_to_pass, branch.branches))
+    return branch == PASS
+
+
+class Game(Protocol[P]):
+    """Something is used up with every outcome but a PASS, so no other move can lead back."""
+
+    def left(self, position: P) -> int:
+        """How much is left to use up. Every outcome but a PASS lowers it."""
+
+    def seats(self, position: P) -> int:
+        """How many turns make up the ring; 0 when the game is over."""
+
+    def turn(self, position: P, seat: int) -> Turn:
+        """What can happen at one seat. The turns of a ring cannot all be sure to PASS."""
+
+    def after(self, position: P, seat: int, outcome: Any) -> Move[P]:
+        """Where an outcome of the turn at `seat` leads."""

@@ -1,0 +1,74 @@
+"""One roll of a fight, as the solver weighs it: the dice, any luck, and where the hit lands."""
+
+from collections.abc import Hashable
+from functools import cache
+from typing import NamedTuple
+
+from boxcars.kit import Table
+from boxcars.odds import exact_odds
+from boxcars.odds.solver import PASS, Chance, Decision, Turn
+from boxcars.rules.xceptional.check import FiveByFive, FiveByFiveResult
+from boxcars.rules.xceptional.hits import EFFECTS
+from boxcars.rules.xceptional.matchup import Stance
+
+
+class Blow(NamedTuple):
+    """How a roll ends, unless nothing changes."""
+
+    pool: int | None
+    """The place, on its sheet, of the pool that is hit."""
+    again: bool
+    spent: bool
+    """A luck point went on it."""
+
+
+class Aim(NamedTuple):
+    """The pools that each chooser may hit, the usual one first."""
+
+    player: tuple[int, ...]
+    gm: tuple[int, ...]
+
+
+class Rolls:
+    """Builds each different roll once. With `by_habit`, points reroll every failure."""
+
+    def __init__(self, table: Table, *, by_habit: bool) -> None:
+        self._table = table
+        self._by_habit = by_habit
+        self._firsts = cache(self._first_results)
+        self.ending = cache(self._ending)
+        self.turn = cache(self._turn)
+
+    def _first_results(self, check: FiveByFive) -> list[tuple[FiveByFiveResult, int]]:
+        """One result for each grade, with the grade's weight. Only the grade has consequences."""
+        examples: dict[str | None, FiveByFiveResult] = {}
+        odds = exact_odds(lambda dice: examples.setdefault((one := check.resolve(dice)).grade, one))
+        return odds.weights()
+
+    def _ending(self, stance: Stance, grade: str, aim: Aim, spent: bool) -> Hashable:
+        chooser, again = EFFECTS[stance][grade]
+        if chooser is None:
+            return Blow(None, again, spent) if spent else PASS
+        blows = {pool: Blow(pool, again, spent) for pool in getattr(aim, chooser)}
+        if len(blows) == 1:
+            return blows.popitem()[1]
+        return Decision(blows, against=chooser == "gm")
+
+    def _turn(self, check: FiveByFive, stance: Stance, aim: Aim, has_point: bool) -> Turn:
+        luck = self._table.luck if has_point else None
+
+        def after(first: FiveByFiveResult) -> Hashable:
+            kept = self.ending(stance, first.grade, aim, False)
+            if luck is None or not luck.may_reroll(check, first):
+                return kept
+            rerolled = Chance(
+                (self.ending(stance, grade, aim, True), ways)
+                for grade, ways in check.reroll_odds(first).weights()
+            )
+            return rerolled if self._by_habit else Decision({"keep": kept, "reroll": rerolled})
+
+        rolled = Chance((after(first), ways) for first, ways in self._firsts(check))
+        if luck is None or self._by_habit:
+            return Turn(rolled)
+        granted = self.ending(stance, luck.declared(self._table, check).grade, aim, True)
+        return Turn(Decision({"roll": rolled, "declare": granted}))

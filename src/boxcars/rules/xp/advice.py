@@ -1,0 +1,85 @@
+"""The question of whether to draw on experience. The working is in `planning`."""
+
+from typing import Annotated, Any
+
+import msgspec
+
+from boxcars.kit import Arg, Character, Refusal, Report, Table
+from boxcars.kit.words import listed, quoted
+from boxcars.rules.xp.draws import MAX_DM, highest_dm, skill_to_draw_on
+from boxcars.rules.xp.sheet import XpSheet, number_for, rule
+from boxcars.rules.xp.throws import Difficulty, Throw, throw
+
+MAX_THROWS = 30
+
+
+@rule.action("xp advise Troh Engineering --target 9 --throws 3")
+def advise(
+    table: Table,
+    character: Annotated[Character | None, Arg("Who is about to throw.")] = None,
+    skill: Annotated[str | None, Arg("The skill used.", suggest="skills", longest=60)] = None,
+    *,
+    target: Annotated[int | None, Arg("The total needed; 8 if left out.")] = None,
+    dm: Annotated[int | None, Arg("Other modifiers.")] = None,
+    difficulty: Annotated[Difficulty | None, Arg("A UGM difficulty, in place of a target.")] = None,
+    characteristic: Annotated[
+        str | None,
+        Arg("The UGM's governing characteristic, by name or score.", suggest="abilities"),
+    ] = None,
+    xp: Annotated[int | None, Arg("XP, in place of a sheet.", least=0)] = None,
+    level: Annotated[int | None, Arg("A skill level, in place of a sheet.")] = None,
+    throws: Annotated[
+        int, Arg("How many throws like it are ahead, this one too.", least=1, most=MAX_THROWS)
+    ] = 1,
+    roll: Annotated[
+        str | None, Arg("The whole throw as a command: 'xp throw Troh Pilot'.", longest=2000)
+    ] = None,
+) -> Report:
+    """Should you draw on experience before a throw, and for how much?"""
+    from boxcars.rules.xp.planning import Prospect, report
+
+    described: dict[str, Any] = {
+        "character": character,
+        "skill": skill,
+        "target": target,
+        "dm": dm,
+        "difficulty": difficulty,
+        "characteristic": characteristic,
+        "level": level,
+    }
+    given = {name: value for name, value in described.items() if value is not None}
+    if roll is not None:
+        if given:
+            raise Refusal(
+                f"'roll' describes the whole throw. Leave out {listed(map(quoted, given))}."
+            )
+        check = table.books.prepare(roll)
+        if not isinstance(check, Throw):
+            raise Refusal(f"{quoted(roll)} is not a throw. Start it with 'xp throw'.")
+        character = table.cast[check.character] if check.character else None
+        level = table.books.arguments(roll).get("level")
+    # Read first: preparing the throw on this table uses a waiting DM up.
+    waiting = dict(character.part(XpSheet).waiting_dm) if character else {}
+    if roll is None:
+        check = throw(table, **given)
+    assert isinstance(check, Throw)
+
+    draw_arguments: dict[str, Any]
+    barred = f"a DM for {listed(waiting)} is still waiting (E6)" if waiting else ""
+    if character is None:
+        if xp is None:
+            raise Refusal("Whose experience? Name a character and a skill, or give 'xp'.")
+        most, draw_arguments = highest_dm(level or 0), {"xp": xp}
+    elif xp is not None:
+        raise Refusal(f"{character}'s XP is on the sheet. Leave out 'xp'.")
+    elif check.skill in character.skills:
+        _, level, xp = skill_to_draw_on(character, check.skill)
+        most = highest_dm(level)
+        draw_arguments = {"character": character.name, "skill": check.skill}
+    elif check.skill or roll is not None:
+        most, xp, draw_arguments = 0, character.part(XpSheet).points, {}
+        barred = f"the throw uses no skill that {character} has (E5)"
+    else:
+        raise Refusal(f"Name the skill that {character} throws with.")
+    later = msgspec.structs.replace(check, dm=check.dm - number_for(check.skill, waiting))
+    return report(Prospect(check, later, throws, xp, min(most, MAX_DM), barred), draw_arguments)
