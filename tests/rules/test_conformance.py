@@ -24,8 +24,8 @@ PRELUDES = {
     "xceptional.place": ["settings place_hits=ask", "xceptional attack Ava Troll | 3,1"],
     "xceptional.heal": ["set Ava --pools 'Rage 1'"],
 }
-# Examples that roll, for actions whose own example does not.
-ROLLING = {"xp.benefit": "xp benefit Troh focus"}
+# For actions whose own example rolls no dice, or names no character.
+ROLLING = {"xp.benefit": "xp benefit Troh focus", "roll": "roll 2d6>=8 --as Troh"}
 
 
 def each(actions):

@@ -1,6 +1,6 @@
 """The middle step of a roll: a Check that is rolled, granted, or rolled a second time."""
 
-from typing import Any, get_type_hints
+from typing import Any
 
 import msgspec
 
@@ -8,6 +8,7 @@ from boxcars.campaign import rulebook
 from boxcars.campaign.entry import StoredRoll
 from boxcars.dice import Dice
 from boxcars.errors import RuleError
+from boxcars.kit.action import returns_of
 from boxcars.kit.check import Check, Result
 from boxcars.kit.documents import Change
 from boxcars.odds import Distribution, exact_odds
@@ -19,8 +20,10 @@ def restore(roll: StoredRoll) -> tuple[Check[Any], Result]:
     if kind is None:
         raise RuleError(f"{roll.action} no longer rolls. Load the rule as it was.")
     with rulebook.guarded(f"Reading a stored roll of {roll.action}"):
-        result_kind = get_type_hints(kind.resolve).get("return", Result)
-        return msgspec.convert(roll.check, kind), msgspec.convert(roll.result, result_kind)
+        return (
+            msgspec.convert(roll.check, kind, str_keys=True),
+            msgspec.convert(roll.result, returns_of(kind.resolve), str_keys=True),
+        )
 
 
 class Attempt(msgspec.Struct, frozen=True):

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import stat
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -83,9 +84,14 @@ class Database:
 
     @classmethod
     def open(cls, path: Path) -> "Database":
-        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a closed folder)
-            raise StorageError(f"There is no campaign at {path}. Make one with 'boxcars new'.")
-        if not path.is_file():
+        try:
+            is_file = stat.S_ISREG(path.stat().st_mode)
+        except FileNotFoundError:
+            missing = f"There is no campaign at {path}. Make one with 'boxcars new'."
+            raise StorageError(missing) from None
+        except OSError as error:
+            raise StorageError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
+        if not is_file:
             raise StorageError(_NOT_A_CAMPAIGN.format(path=path))
         database = cls(path)
         try:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from boxcars.campaign.installed import installed, load
 from boxcars.errors import BoxcarsError, Refusal, RuleError
-from boxcars.kit.action import Action
+from boxcars.kit.action import Action, returns_of
 from boxcars.kit.rule import CORE, Rule
 from boxcars.kit.words import pick, quoted
 from boxcars.rules.core import rule as core
@@ -70,7 +70,7 @@ def _checked(rule: Rule) -> Rule:
         with guarded(f"The rule {rule.name}"):
             _ = rule.fields, rule.setting_params
             for action in rule.actions.values():
-                _ = action.own_params, action.rolls
+                _ = action.own_params, action.check and returns_of(action.check.resolve)
     return rule
 
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-import msgspec
 from msgspec import UNSET
 
 from boxcars.errors import Refusal, TooLarge
 from boxcars.kit.character import Character, Part
-from boxcars.kit.documents import Documents
+from boxcars.kit.documents import Documents, as_json
 from boxcars.kit.values import read_name
 from boxcars.kit.words import fold, pick, quoted
 
@@ -77,7 +76,7 @@ class Cast:
         if self._added > MAX_ADDED:
             raise TooLarge(f"At most {MAX_ADDED:,} characters can be added at once.")
         id = f"#{self._entry}.{self._added}"
-        blank = {part.rule: msgspec.to_builtins(part()) for part in self._parts}
+        blank = {part.rule: as_json(part()) for part in self._parts}
         self._documents.put(CHARACTER + id, Character(id, {"name": name}).stored() | blank)
         self._documents.put(NAME + fold(name), id)
         return self[id]

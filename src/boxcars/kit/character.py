@@ -5,6 +5,7 @@ from typing import Any, ClassVar, TypeVar
 import msgspec
 
 from boxcars.errors import Refusal, RuleError
+from boxcars.kit.documents import as_json
 from boxcars.kit.words import find, near, pick, quoted
 
 
@@ -70,13 +71,13 @@ class Character:
         """This character's part of a rule's sheet."""
         if kind.rule not in self._parts:
             try:
-                loaded = msgspec.convert(self._stored.get(kind.rule, {}), kind)
+                loaded = msgspec.convert(self._stored.get(kind.rule, {}), kind, str_keys=True)
             except msgspec.ValidationError as error:
                 raise RuleError(
                     f"The rule {kind.rule} cannot read its part of {self}'s sheet ({error}). "
                     "Load the version of the rule that wrote it."
                 ) from error
-            self._parts[kind.rule] = loaded, msgspec.to_builtins(loaded)
+            self._parts[kind.rule] = loaded, as_json(loaded)
         part = self._parts[kind.rule][0]
         assert isinstance(part, kind)
         return part
@@ -105,8 +106,8 @@ class Character:
             "notes": self.notes,
         }
         for rule, (part, as_loaded) in self._parts.items():
-            if (now := msgspec.to_builtins(part)) != as_loaded:
+            if (now := as_json(part)) != as_loaded:
                 # Reading it back catches a wrong type before it is stored.
-                msgspec.convert(now, type(part))
+                msgspec.convert(now, type(part), str_keys=True)
                 sheet[rule] = self._stored.get(rule, {}) | now
         return sheet

@@ -7,6 +7,11 @@ import msgspec
 from msgspec import UNSET
 
 
+def as_json(value: object) -> Any:
+    """A value as it will read back from the file, so that comparing with that is fair."""
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
 class Change(msgspec.Struct, frozen=True, omit_defaults=True):
     """One field before and after. `path` starts with the document's key; UNSET means absent."""
 
