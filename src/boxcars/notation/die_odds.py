@@ -44,11 +44,10 @@ class DieOdds(NamedTuple):
         return planner.apply(odds, counting.score, size=3) if counting else odds
 
     def _rerolled(self, odds: Odds, reroll: Reroll) -> Odds:
-        trigger = reroll.trigger(self.faces)
-        stays, goes = self.split(odds, trigger)
+        stays, goes = self.split(odds, reroll.on)
         again = self.fresh
         if reroll.repeats:
-            clear, _ = self.split(again, trigger)
+            clear, _ = self.split(again, reroll.on)
             again = Tally(clear.values, clear.ways, sum(clear.ways))
         chance = Tally((0,), [sum(goes.ways)], goes.total)
         return self.planner.mix([(1, stays), (1, self.planner.add(again, chance))])

@@ -52,7 +52,8 @@ def check_ends(modifiers: Sequence[Modifier], faces: Sequence[int]) -> None:
     for modifier in modifiers:
         if not isinstance(modifier, Explode | Reroll) or not modifier.repeats:
             continue
-        if modifier.trigger(faces).hits(faces) == len(faces):
+        trigger = modifier.trigger(faces) if isinstance(modifier, Explode) else modifier.on
+        if trigger.hits(faces) == len(faces):
             verb, once = ("explodes", "xo") if isinstance(modifier, Explode) else ("rerolls", "ro")
             raise Refusal(
                 f"This roll could never end: every face of a die {verb}. "

@@ -81,7 +81,8 @@ class ModifierReader:
             if modifier.style in ("!!", "!p"):
                 self._showing = None
         elif name[0] == "r":
-            modifier = Reroll(name == "rr", self._condition(name, sign, number, at))
+            lowest = Condition("=", self._faces[0] if self._faces else 1)
+            modifier = Reroll(name == "rr", self._condition(name, sign, number, at) or lowest)
         else:
             self._add_count(name, self._condition(name, sign, number, at), at)
             return

@@ -69,9 +69,9 @@ def verdicts(check: Distribution[Any]) -> Distribution[str]:
     return check.map(VERDICTS.__getitem__).ordered(VERDICTS)
 
 
-def _fits(text: str, depth: int | None) -> bool:
+def _fits(text: str, depth: int | None, share: float = _GLANCE) -> bool:
     try:
-        _plan(Planner(_GLANCE), parse(text).expressions[0].root, depth)
+        _plan(Planner(share), parse(text).expressions[0].root, depth)
     except Refusal:
         return False
     return True
@@ -82,7 +82,7 @@ def _out_of_reach(root: Node, depth: int | None, reason: str, alone: bool) -> To
     ways_out = [] if alone else ["ask about fewer rolls at once"]
     if any(Explode in map(type, term.modifiers) for term in terms(root)):
         shallow = (tried for tried in (5, 2, 1) if depth is None or tried < depth)
-        if fitting := next((tried for tried in shallow if _fits(text, tried)), None):
+        if fitting := next((tried for tried in shallow if _fits(text, tried, 4 * _GLANCE)), None):
             ways_out.append(f"try --depth {fitting}")
     smaller = text
     for _ in range(_HALVINGS if len(text) <= 60 else 0):

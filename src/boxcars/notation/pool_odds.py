@@ -6,9 +6,10 @@ from functools import reduce
 from boxcars.notation import hand_odds
 from boxcars.notation.tree import Count, Keep
 from boxcars.odds.budget import Odds
-from boxcars.odds.keep import keep_mixed, keep_plain, keep_window
+from boxcars.odds.keep import keep_plain
 from boxcars.odds.planner import Planner
 from boxcars.odds.polynomial import is_flat
+from boxcars.odds.ranks import ranks_sum
 from boxcars.odds.tally import Tally, collect
 from boxcars.odds.threshold import Hands, Source, Threshold
 
@@ -88,10 +89,7 @@ def _tuned(
         return planner.apply(best, counting.score) if counting else best
     if not counting and not _are_close([die for die, _ in dice]):
         return None
-    whole_score = counting.score if counting else int
-    if not is_mixed:
-        return keep_window(planner, die, size, start, stop, whole_score)
-    return keep_mixed(planner, dice, kept, start > 0, whole_score) if at_an_end else None
+    return ranks_sum(planner, dice, start, stop, counting.score if counting else int)
 
 
 def _are_close(dice: Sequence[Tally]) -> bool:

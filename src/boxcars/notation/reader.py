@@ -135,7 +135,7 @@ def _comment(parser: Parser) -> str:
     found = parser.take(_COMMENT)
     assert found
     if char != "#":
-        _check_bare_comment(parser, start, found[1].partition("#")[0].rstrip())
+        _check_bare_comment(parser, start, found[1].partition("#")[0].rstrip(" "))
     return printable(parser.typed[found.start(1) : found.end(1)]).strip()
 
 

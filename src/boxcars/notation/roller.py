@@ -171,7 +171,7 @@ class Roller:
         return live
 
     def _reroll(self, live: list[RolledDie], reroll: Reroll, sides: Sides) -> None:
-        holds, number = _test(reroll, sides)
+        holds, number = COMPARISONS[reroll.on.sign], reroll.on.number
         while live := [die for die in live if holds(die.value, number)]:
             for die, face in zip(live, self._draw(len(live), sides), strict=True):
                 die.change("rerolled", face)
@@ -180,7 +180,8 @@ class Roller:
 
     def _explode(self, live: list[RolledDie], explode: Explode, sides: Sides) -> list[RolledDie]:
         """Explode in waves, as at a table, and give the new dice."""
-        holds, number = _test(explode, sides)
+        trigger = explode.trigger(faces_of(sides))
+        holds, number = COMPARISONS[trigger.sign], trigger.number
         due = [die for die in live if holds(die.value, number)]
         if not due:
             return due
@@ -204,11 +205,6 @@ class Roller:
             for die in due:
                 die.mark("cut")
         return extra
-
-
-def _test(modifier: Explode | Reroll, sides: Sides) -> tuple[Callable[[Value, Value], bool], int]:
-    trigger = modifier.on or modifier.trigger(faces_of(sides))
-    return COMPARISONS[trigger.sign], trigger.number
 
 
 def as_dice(dice: Sequence[RolledDie] | Sequence[int]) -> list[RolledDie]:

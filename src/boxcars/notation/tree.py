@@ -84,10 +84,7 @@ class Explode(Struct, frozen=True):
 
 class Reroll(Struct, frozen=True):
     repeats: bool
-    on: Condition | None = None
-
-    def trigger(self, faces: Sequence[int]) -> Condition:
-        return self.on or Condition("=", faces[0])
+    on: Condition
 
 
 class Clamp(Struct, frozen=True):

@@ -20,7 +20,7 @@ MAX_TABLE_BITS = 160_000_000
 
 # Costs are nanoseconds on the machine that the estimates were fitted to.
 MAX_WORK = 10e9
-_MAX_PLANNING = 0.4e9
+MAX_PLANNING = 0.4e9
 _TRIVIAL = 0.2e6
 _STEP = 12_000
 
@@ -70,7 +70,7 @@ class Budget:
     """The work that one question may take. A `share` under 1 allows less planning."""
 
     def __init__(self, share: float = 1) -> None:
-        self._planning_left = _MAX_PLANNING * share
+        self._planning_left = MAX_PLANNING * share
         self._eager_left = self._planning_left / 2
         self._waiting_cost = 0.0
         self._kept_outcomes = self._kept_bits = 0

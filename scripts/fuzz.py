@@ -1,0 +1,59 @@
+"""Coverage-guided fuzzing of dice text: the parser, the roller and exact odds.
+
+atheris is no dependency of boxcars, so give it an environment of its own:
+
+    python -m venv /tmp/fuzz && /tmp/fuzz/bin/pip install atheris -e .
+    /tmp/fuzz/bin/python scripts/fuzz.py -max_total_time=600 -timeout=60
+"""
+
+import sys
+
+import atheris
+
+with atheris.instrument_imports(include=["boxcars.notation", "boxcars.odds"]):
+    from boxcars.dice import RandomDice
+    from boxcars.errors import Refusal
+    from boxcars.notation import odds, roll
+    from boxcars.notation.reader import parse
+    from boxcars.notation.writer import write
+    from boxcars.odds import budget
+
+WORDS = (
+    "d6 d4 2d6 3d3 d% dF d66 d{0,2,9} (1d3) kh kl dl dh ! !! !p xo r ro rr min max cs t f "
+    ">= <= // floor( round( abs( max( min( { } ( ) 6x [a] 0.5 100 × − ６"
+)
+PIECES = [*WORDS.split(), " adv", " dis", " + ", "; ", " # "]
+
+# Many light inputs find more than a few heavy ones.
+budget.MAX_WORK /= 200
+budget.MAX_PLANNING /= 20
+
+
+def text_of(data):
+    """Low bytes stand for themselves, and high ones for pieces of the notation."""
+    return "".join(chr(byte) if byte < 128 else PIECES[byte % len(PIECES)] for byte in data)
+
+
+def check(data):
+    text = text_of(data)
+    try:
+        root = parse(text).expressions[0].root
+        rolled = roll(text, RandomDice(len(data))).results[0]
+    except Refusal as refusal:
+        assert "\x1b" not in str(refusal)
+        return
+    assert "\x1b" not in str(rolled) + rolled.arithmetic + rolled.comment + str(rolled.faces)
+    written = write(root)
+    assert write(parse(written).expressions[0].root) == written
+    try:
+        (found,) = odds.distributions([root])
+    except Refusal:
+        return
+    outcome = rolled.total if rolled.success is None else odds.VERDICTS[rolled.success]
+    assert found.p(outcome) > 0
+    assert found.cut < 1e-9
+
+
+if __name__ == "__main__":
+    atheris.Setup(sys.argv, check)
+    atheris.Fuzz()

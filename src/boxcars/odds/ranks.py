@@ -1,0 +1,130 @@
+"""The summed scores of some ranks among a fixed number of dice, like or unlike.
+
+A polynomial is packed into one number with its weights side by side, so a score is a shift.
+"""
+
+from collections.abc import Callable, Sequence
+from math import comb, prod
+from typing import TypeAlias
+
+from boxcars.odds.budget import Odds, Shape
+from boxcars.odds.operators import Value
+from boxcars.odds.planner import Planner, power_bits
+from boxcars.odds.polynomial import step_cost, unpack
+from boxcars.odds.tally import Tally, evenly
+
+_Dice: TypeAlias = list[dict[Value, int]]
+
+
+def ranks_sum(
+    planner: Planner,
+    dice: Sequence[tuple[Tally, int]],
+    start: int,
+    stop: int,
+    score: Callable[[Value], Value],
+) -> Odds:
+    """Ranks count from the lowest die, and scores must be whole numbers."""
+    planner.spend(sum(die.size for die, _ in dice) * 1_000)
+    ways, counts = [dict(die.pairs()) for die, _ in dice], [count for _, count in dice]
+    # Work from the nearer end.
+    from_top = sum(counts) - start < stop
+    if from_top:
+        start, stop = sum(counts) - stop, sum(counts) - start
+    scores = {value: int(score(value)) for value in sorted(set().union(*ways), reverse=from_top)}
+    low, high = min(scores.values(), default=0), max(scores.values(), default=0)
+    kept, bits = stop - start, sum(power_bits(die.total, count) for die, count in dice)
+    size = kept * (high - low) + 1
+
+    span = size * bits / 2
+    states = prod(float(min(count + 1, stop)) for count in counts)
+    dealing = states * sum(
+        len(faces)
+        * (
+            min(count, stop) / 2 * (900 + step_cost(span, stop * (die.bits + 1) / 4))
+            + step_cost(span, bits)
+            + 3 * step_cost(bits, bits)
+        )
+        for faces, (die, count) in zip(ways, dice, strict=True)
+    )
+    products = len(scores) * sum(kept * min(kept, count + 1) / 2 for count in counts)
+    passing = products * (500 + step_cost(span / 3, span / 3)) if start == 0 else dealing
+
+    def work() -> Tally:
+        width = bits // 8 + 1
+        shifts = {value: (points - low) * width * 8 for value, points in scores.items()}
+        if passing < dealing:
+            packed = _by_thresholds(ways, counts, kept, shifts)
+        else:
+            packed = _by_dealing(ways, counts, start, stop, shifts)
+        total = prod(die.total**count for die, count in dice)
+        return evenly(kept * low, 1, unpack(packed, width, size), total)
+
+    return planner.step(min(dealing, passing), Shape(size, bits, kept * low, kept * high, 1), work)
+
+
+def _by_dealing(
+    dice: _Dice, counts: list[int], start: int, stop: int, shifts: dict[Value, int]
+) -> int:
+    """Deal the faces out in order. A state is how many dice of each kind have no face yet."""
+    states = {tuple(counts): 1}
+    later, size = [sum(die.values()) for die in dice], sum(counts)
+    finished = 0
+    for value, shift in shifts.items():
+        for kind, die in enumerate(dice):
+            if not (way := die.get(value)):
+                continue
+            later[kind] -= way
+            for state, cases in list(states.items()):
+                free, placed = state[kind], size - sum(state)
+                first, needed = max(placed, start), stop - placed
+                factor = unfinished = 1
+                for showing in range(1, min(needed, free + 1)):
+                    factor = factor * way * (free - showing + 1) // showing
+                    unfinished = unfinished * later[kind] + factor
+                    after = (*state[:kind], free - showing, *state[kind + 1 :])
+                    more = cases * factor << max(0, placed + showing - first) * shift
+                    states[after] = states.get(after, 0) + more
+                if free >= needed:
+                    factor = (way + later[kind]) ** free
+                    factor -= unfinished * later[kind] ** (free - needed + 1)
+                    factor *= prod(map(pow, later, (*state[:kind], 0, *state[kind + 1 :])))
+                    finished += cases * factor << (stop - first) * shift
+            if not later[kind]:
+                states = {state: cases for state, cases in states.items() if not state[kind]}
+    return finished
+
+
+def _by_thresholds(dice: _Dice, counts: list[int], kept: int, shifts: dict[Value, int]) -> int:
+    """The method of `threshold`, for the first `kept` ranks.
+
+    `series[n]` holds the cases with n dice passed, less n times the lowest shift so far.
+    """
+    passed, waiting = [0] * len(dice), [sum(die.values()) for die in dice]
+    series = [prod(map(pow, waiting, counts))]
+    finished, base = 0, max(shifts.values(), default=0)
+    for value, shift in shifts.items():
+        for n, cases in enumerate(series):
+            finished += cases << n * base + (kept - n) * shift
+        lower, base = base - min(base, shift), min(base, shift)
+        series = [1]
+        for index, (die, count) in enumerate(zip(dice, counts, strict=True)):
+            way = die.get(value, 0)
+            waiting[index] -= way
+            passed[index] = (passed[index] << lower) + (way << shift - base)
+            series = _with_dice(series, passed[index], waiting[index], count, kept)
+        for n, cases in enumerate(series):
+            finished -= cases << n * base + (kept - n) * shift
+    return finished
+
+
+def _with_dice(series: list[int], passed: int, waiting: int, count: int, kept: int) -> list[int]:
+    most = min(count, kept - 1) if passed else 0
+    product = [0] * min(kept, len(series) + most)
+    power = 1
+    for n in range(most + 1):
+        factor = power * (comb(count, n) * waiting ** (count - n))
+        for place, cases in enumerate(series[: kept - n], n):
+            product[place] += cases * factor
+        if n < most:
+            power *= passed
+    return product

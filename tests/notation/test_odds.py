@@ -1,0 +1,139 @@
+import re
+from fractions import Fraction
+
+import pytest
+
+from boxcars import distribution
+from boxcars.errors import Refusal, TooLarge
+from boxcars.notation.average import mean
+from boxcars.notation.reader import parse
+from boxcars.notation.simulation import simulations
+from boxcars.odds import budget, progress
+
+
+def root(text):
+    return parse(text).expressions[0].root
+
+
+@pytest.mark.parametrize(
+    ("text", "depth", "outcome", "chance"),
+    [
+        ("4dF", None, 0, "19/81"),
+        ("d66", None, 11, "1/36"),
+        ("4d6kh3", None, 12, "167/1296"),
+        ("1d20+5 adv", None, 18, "1/16"),
+        ("5d6dl1dh1", None, 9, "151/1296"),
+        ("12d10kh5", None, 10, "3439/500000000000"),
+        ("4d6rr1kh3", None, 13, "94/625"),
+        ("6d10t8f1", None, 0, "48249/250000"),
+        ("(1d4)d6", None, 4, "343/5184"),
+        ("1d6/2+1d6/2", None, 3, "11/36"),
+        ("1d6//2+1d6//2", None, 3, "5/18"),
+        ("{2d12+2d8+1d6}kh2", None, 11, "2837/55296"),
+        ("d%<=45", None, "success", "9/20"),
+        ("3d4xo", None, 11, "99/1024"),
+        ("1d6!p", 3, 11, "1/216"),
+        ("3d6!kh2", 2, 7, "49/432"),
+        ("5d10!cs>=8", 2, 4, "11118303/200000000"),
+        ("{1d8!!,1d6!!}kh1", 2, 13, "271/13824"),
+    ],
+)
+def test_known_odds(text, depth, outcome, chance):
+    assert distribution(text, depth).p(outcome) == Fraction(chance)
+
+
+def test_the_cut_is_reported():
+    assert distribution("1d6!", 3).to_json()["cut"] == "1/1296"
+    assert distribution("2d6!", 0).cut == Fraction(11, 36)
+    assert distribution("1d6! >= 4", 0).cut == Fraction(1, 6)
+    assert "cut" not in distribution("3d6xo").to_json()
+
+
+@pytest.mark.parametrize(
+    "text", ["1d2!", "1d10!", "30d6!", "1d6!+1d8!!+1d4!p", "4d6kh3!", "2d6r1!>=4", "(1d3)d6! adv"]
+)
+def test_the_default_depth_cuts_under_one_roll_in_a_billion(text):
+    assert 0 < distribution(text).cut < Fraction(1, 10**9)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("1000d6", 3500), ("40d100+40d20", 2440), ("(1d100)d20", Fraction(2121, 4))],
+)
+def test_large_rolls_have_the_right_mean(text, expected):
+    assert distribution(text).mean() == expected
+
+
+def test_fractions_longer_than_pythons_limit_are_written():
+    first = distribution("6000d6kh1").to_json()["outcomes"][0]
+    assert len(first["p"]) == len("1/") + 4669
+
+
+@pytest.mark.parametrize("text", ["10000d6", "1000d1000kh500", "5000d6!", "1d100000*1d100000"])
+def test_a_refusal_names_a_roll_that_fits(text, monkeypatch):
+    monkeypatch.setattr(budget.Budget, "finish", lambda self: pytest.fail("The work began."))
+    with pytest.raises(TooLarge, match="--samples") as refusal:
+        distribution(text)
+    fitting = re.search(r"ry (.*), which fits", str(refusal.value))[1]
+    with pytest.raises(pytest.fail.Exception):
+        distribution(fitting)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1/(1d6-1)", "divides by zero"),
+        ("(1d4-2)d6", "Cannot roll -1"),
+        ("1d6; 1d8", "different rolls"),
+        ("1d1000000!>=2", "out of reach"),
+    ],
+)
+def test_odds_refuse_what_a_roll_might(text, message):
+    with pytest.raises(Refusal, match=message):
+        distribution(text)
+
+
+@pytest.mark.parametrize("depth", [-1, 1001])
+def test_the_depth_is_limited(depth):
+    with pytest.raises(Refusal, match="depth"):
+        distribution("1d6!", depth)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("2d6+1", 8),
+        ("10000d1000000", 5_000_005_000),
+        ("10-4d6kh3[x]", Fraction(-2909, 1296)),
+        ("1d6/2", Fraction(3, 2)),
+        ("5d6!", 21),
+        ("1d6!p", 4),
+        ("1d6xo", Fraction(49, 12)),
+        ("5d6!*2", 42),
+        ("9000d10!cs>=8", 3000),
+    ],
+)
+def test_the_mean_is_exact_even_with_endless_explosions(text, expected):
+    assert mean(root(text)) == expected
+
+
+def test_a_simulation_comes_close_and_is_repeatable():
+    roots = [root("4d6kh3"), root("1d6!>=5 >= 7")]
+    total, check = simulations(roots, None, 4000, seed=1)
+    assert abs(total.mean() - distribution("4d6kh3").mean()) < 0.15
+    assert abs(check.p("success") - distribution("1d6!>=5 >= 7").p("success")) < 0.03
+    assert simulations(roots, None, 50, seed=2) == simulations(roots, None, 50, seed=2)
+
+
+def test_a_simulation_that_would_take_too_long_says_how_many_samples_fit():
+    with pytest.raises(TooLarge, match=r"--samples \d+"):
+        simulations([root("10000d6")], None, 1_000_000, seed=1)
+
+
+def test_progress_rises_across_the_parts_of_the_work():
+    shares = []
+    with progress.watching(shares.append):
+        simulations([root("1d6"), root("1d8")], None, 200, seed=1)
+    assert shares == sorted(shares)
+    assert shares[0] == 0
+    assert 0.9 < shares[-1] < 1
