@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from boxcars.odds.distribution import Distribution
-from boxcars.odds.text import average_text, fraction_text, percent_text
+from boxcars.odds.text import fraction_text, percent_text
 
 _MAX_ROWS = 50
 _SHOWN_WHOLE = 101
@@ -99,8 +99,12 @@ def summary(odds: Distribution[Any]) -> list[str]:
     """The sentences that belong under any chart of these odds."""
     lines = []
     if odds.numeric:
-        figures = f"Mean {average_text(odds.mean())}, deviation {average_text(odds.deviation())}"
+        figures = f"Mean {number_text(odds.mean())}, deviation {number_text(odds.deviation())}"
         lines.append(f"{figures}, median {outcome_text(odds.median())}.")
     if odds.cut:
         lines.append(f"Explosions are cut short in {cut_text(odds.cut)}.")
     return lines
+
+
+def number_text(number: Fraction | float) -> str:
+    return f"{float(number):,.2f}"

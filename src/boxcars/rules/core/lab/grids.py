@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 from boxcars.kit import Charts, Grid
 from boxcars.odds import Distribution, percent_text
-from boxcars.odds.display import outcome_text
-from boxcars.odds.text import average_text
+from boxcars.odds.display import number_text, outcome_text
 
 _MAX_COLUMNS = 8
 _MAX_TOTALS = 30
@@ -48,7 +47,7 @@ def _statistics(corner: str, lines: Sequence[Line], percentiles: Sequence[int]) 
     places = sorted({50, *percentiles})
     header = [corner, "mean", "deviation", *("median" if n == 50 else f"{n}%" for n in places)]
     rows = [
-        [name, average_text(odds.mean()), average_text(odds.deviation())]
+        [name, number_text(odds.mean()), number_text(odds.deviation())]
         + [outcome_text(odds.percentile(n)) for n in places]
         for name, odds, _ in lines
     ]
@@ -104,7 +103,7 @@ def _cell(measure: str, figure: float | None) -> str:
     if figure is None:
         return "-"
     if measure == "mean":
-        return average_text(figure)
+        return number_text(figure)
     if figure in (0, 1):
         return f"{figure * 100:.0f}"
     text = f"{figure * 100:.1f}"

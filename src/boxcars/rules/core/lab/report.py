@@ -10,9 +10,8 @@ from boxcars.kit import Chart, Charts, Grid, Report
 from boxcars.kit.values import read_int
 from boxcars.kit.words import pick, quoted
 from boxcars.odds import Distribution, fraction_text, percent_text
-from boxcars.odds.display import cut_text, outcome_text
+from boxcars.odds.display import cut_text, number_text, outcome_text
 from boxcars.odds.simulation import chance_error, mean_error
-from boxcars.odds.text import average_text
 from boxcars.rules.core.lab import grids
 from boxcars.rules.core.lab.cases import Case, Sweep
 
@@ -151,7 +150,7 @@ def _margins(cases: Sequence[Case]) -> list[str]:
     if not samples:
         return []
     means = [mean_error(case.odds, samples) for case in cases if case.samples and case.odds.numeric]
-    mean = f" and a mean within {average_text(max(*means, 0.01))}" if means else ""
+    mean = f" and a mean within {number_text(max(*means, 0.01))}" if means else ""
     return [
         f"This is a simulation of {samples:,} rolls, not exact odds. 19 times in 20, a chance is "
         f"within {chance_error(samples) * 100:.2g} percentage points of the truth{mean}."
