@@ -1,1 +1,1 @@
-"""The Discord bot."""
+"""The Discord bot. Only `bot` and `responder` need discord.py; the rest is plain data."""

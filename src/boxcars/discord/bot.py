@@ -1,0 +1,164 @@
+"""The discord.py client: logging in, registering the commands, and routing each interaction."""
+
+import asyncio
+import logging
+import signal
+from collections import OrderedDict
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import aiohttp
+import discord
+from discord.app_commands import Choice
+
+from boxcars.discord import directory, play
+from boxcars.discord.commands import build_menu
+from boxcars.discord.credentials import BAD_TOKEN
+from boxcars.discord.reply import Press, Reply
+from boxcars.discord.responder import UNDELIVERED, Responder
+from boxcars.discord.slash import MAX_DESCRIPTION, MAX_OPTIONS, Command, Type
+from boxcars.discord.text import label, size
+from boxcars.discord.visit import Call, Visit
+from boxcars.discord.worker import Worker
+from boxcars.errors import Refusal
+
+REMEMBERED_INTERACTIONS = 20_000
+_TOKEN_REFUSED = 4004
+# Replies need no permission. These are for posting a result whose reply failed.
+_PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+)
+
+
+def _withdrawn(visit: Visit) -> Reply:
+    raise Refusal("The bot no longer offers that. Reload Discord, then see /help.")
+
+
+_WITHDRAWN = Command("", "", _withdrawn)
+
+
+def _call(interaction: discord.Interaction, options: list[Any]) -> Call:
+    channel, server = interaction.channel, interaction.guild
+    return Call(
+        id=str(interaction.id),
+        user=str(interaction.user.id),
+        user_name=interaction.user.display_name,
+        server=str(interaction.guild_id or ""),
+        server_name=server.name if server else "",
+        channel=str(
+            channel.parent_id if isinstance(channel, discord.Thread) else interaction.channel_id
+        ),
+        manages_channel=interaction.permissions.manage_channels,
+        upload_limit=interaction.filesize_limit,
+        options={option["name"]: option["value"] for option in options if "value" in option},
+    )
+
+
+class Bot(discord.AutoShardedClient):
+    """`announce` is given the bot's name and invite link, once its commands are registered."""
+
+    def __init__(self, announce: Callable[[str, str], None]) -> None:
+        # The bot has no use for voice, so its missing libraries are worth no warning.
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+        )
+        self._announce = announce
+        self._menu = build_menu()
+        self._worker = Worker()
+        self._seen: OrderedDict[int, None] = OrderedDict()
+
+    async def serve(self, token: str) -> None:
+        """Run until closed. Whatever stops it sooner is raised as a Refusal."""
+        try:
+            with directory.opened(write=True):
+                pass  # A data folder that cannot be written should fail now, not in mid-game.
+            async with self:
+                await self.start(token)
+        except discord.LoginFailure as error:
+            raise Refusal(BAD_TOKEN) from error
+        except discord.ConnectionClosed as error:
+            closed = f"Discord closed the connection (code {error.code}). Start the bot again."
+            raise Refusal(BAD_TOKEN if error.code == _TOKEN_REFUSED else closed) from error
+        except (discord.HTTPException, discord.GatewayNotFound) as error:
+            raise Refusal(f"Discord would not start the bot: {error}. Try again later.") from error
+        except (aiohttp.ClientError, OSError) as error:
+            raise Refusal(f"Cannot reach Discord: {error}. Check the connection.") from error
+        finally:
+            await asyncio.to_thread(self._worker.close)
+
+    async def setup_hook(self) -> None:
+        assert self.application is not None and self.user is not None
+        if self.application.interactions_endpoint_url:
+            raise Refusal(
+                "This application sends its commands to an Interactions Endpoint URL, so the bot "
+                "would never get them. Clear that field in Discord's developer portal."
+            )
+        # CommandTree derives commands from Python callbacks; ours are already data.
+        await self.http.bulk_upsert_global_commands(self.application.id, self._menu.payloads())
+        link = discord.utils.oauth_url(self.application.id, permissions=_PERMISSIONS)
+        self._announce(self.user.name, link)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if self._repeats(interaction.id):
+            return
+        data: Mapping[str, Any] = interaction.data or {}
+        if interaction.type is discord.InteractionType.component:
+            pressed = Press.read(data["custom_id"])
+            job = partial(play.press, pressed=pressed) if pressed else _withdrawn
+            work = self._worker.run(_call(interaction, []), job)
+            await Responder(interaction, likely_public=True).respond(work)
+            return
+        path: tuple[str, ...] = (data.get("name", ""),)
+        options = data.get("options", [])
+        if options and options[0]["type"] == Type.SUBCOMMAND:
+            path, options = (*path, options[0]["name"]), options[0].get("options", [])
+        command, call = self._menu.commands.get(path, _WITHDRAWN), _call(interaction, options)
+        if interaction.type is discord.InteractionType.autocomplete:
+            focused = next(option["name"] for option in options if option.get("focused"))
+            await self._complete(interaction, command, call, focused)
+        else:
+            responder = Responder(interaction, likely_public=command.public(call.options))
+            await responder.respond(self._worker.run(call, command.run))
+
+    def _repeats(self, id: int) -> bool:
+        """Has this process had the interaction already? Across restarts, the ledger's key knows."""
+        repeated = id in self._seen
+        self._seen[id] = None
+        if len(self._seen) > REMEMBERED_INTERACTIONS:
+            self._seen.popitem(last=False)
+        return repeated
+
+    async def _complete(
+        self, interaction: discord.Interaction, command: Command, call: Call, focused: str
+    ) -> None:
+        completer = next((one.complete for one in command.options if one.name == focused), None)
+        typed = str(call.options.get(focused, ""))
+        found = await self._worker.complete(call, completer, typed) if completer else []
+        choices: list[Choice[Any]] = [
+            Choice(name=label(name, MAX_DESCRIPTION), value=value)
+            for name, value in ((one, one) if isinstance(one, str) else one for one in found)
+            if name.strip() and size(str(value)) <= MAX_DESCRIPTION
+        ]
+        # The next keystroke asks again.
+        with suppress(*UNDELIVERED):
+            await interaction.response.autocomplete(choices[:MAX_OPTIONS])
+
+
+def run(token: str, announce: Callable[[str, str], None]) -> None:
+    """Serve until Ctrl-C, or until a service manager says to stop."""
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            asyncio.run(Bot(announce).serve(token))
+    finally:
+        signal.signal(signal.SIGTERM, before)

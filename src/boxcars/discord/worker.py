@@ -1,0 +1,96 @@
+"""Running commands off the event loop: the disk in threads, and odds in other processes."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from boxcars.campaign.asker import Asker
+from boxcars.campaign.turn import NO_CAMPAIGN
+from boxcars.discord.outcomes import refusal
+from boxcars.discord.reply import Reply
+from boxcars.discord.reports import reported
+from boxcars.discord.slash import Completer, Completion
+from boxcars.discord.visit import NEEDS_CAMPAIGN, Call, Question, Visit
+from boxcars.errors import BoxcarsError, NotAllowed, StorageError, TooLarge
+
+COMPLETE_WITHIN = 1.5
+QUESTION_SECONDS = 20
+_DISK_TROUBLE = (
+    "The campaign's file is busy or cannot be used. Try again, and if it goes on, tell whoever "
+    "runs the bot: its terminal says why."
+)
+_FAULT = "Something went wrong in the bot. See /log before you try again, and tell whoever runs it."
+
+T = TypeVar("T")
+log = logging.getLogger("boxcars.discord")
+
+
+def _visiting(call: Call, job: Callable[[Visit], T]) -> T:
+    with Visit(call) as visit:
+        return job(visit)
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._threads = ThreadPoolExecutor(32, "play")
+        self._typing_threads = ThreadPoolExecutor(8, "complete")
+        self._asker = Asker(workers=2, seconds=QUESTION_SECONDS, queue=16)
+        self._channels = WeakValueDictionary[str, asyncio.Lock]()
+        self._asking: set[str] = set()
+
+    async def run(self, call: Call, job: Callable[[Visit], Reply | Question]) -> Reply:
+        """The reply to a command, or to its failure."""
+        loop = asyncio.get_running_loop()
+        try:
+            # A channel takes its turns in order, and a locked file ties up one thread at most.
+            async with self._channels.setdefault(call.channel, asyncio.Lock()):
+                made = await loop.run_in_executor(self._threads, _visiting, call, job)
+            return made if isinstance(made, Reply) else await self._answer(call.user, made)
+        except StorageError as error:
+            # Its message names a path on the bot's machine.
+            log.error("%s", error)
+            return refusal(_DISK_TROUBLE)
+        except BoxcarsError as error:
+            return refusal(str(error).replace(NO_CAMPAIGN, NEEDS_CAMPAIGN))
+        except Exception:
+            log.exception("A command failed")
+            return refusal(_FAULT)
+
+    async def _answer(self, user: str, question: Question) -> Reply:
+        # One at a time, so that no one person can occupy every process.
+        if user in self._asking:
+            raise TooLarge("Your last question is still being worked out. Wait for its answer.")
+        self._asking.add(user)
+        try:
+            report, public = None, True
+            if question.openly:
+                with suppress(NotAllowed):
+                    report = await self._asker.ask(question.path, question.openly)
+            if report is None:
+                report, public = await self._asker.ask(question.path, question.request), False
+            loop = asyncio.get_running_loop()
+            return await loop.run_in_executor(
+                self._threads, partial(reported, report, public=public)
+            )
+        finally:
+            self._asking.remove(user)
+
+    async def complete(self, call: Call, completer: Completer, typed: str) -> Sequence[Completion]:
+        """Completions cannot be deferred, so a slow or refused look-up gives none."""
+        looking = asyncio.get_running_loop().run_in_executor(
+            self._typing_threads, _visiting, call, lambda visit: completer(visit, typed)
+        )
+        try:
+            return await asyncio.wait_for(looking, COMPLETE_WITHIN)
+        except (TimeoutError, BoxcarsError):
+            return []
+
+    def close(self) -> None:
+        self._asker.close()
+        self._typing_threads.shutdown(cancel_futures=True)
+        self._threads.shutdown(cancel_futures=True)

@@ -1,0 +1,62 @@
+from typing import NamedTuple
+
+import discord as discord_py
+import pytest
+import yarl
+
+from boxcars.campaign import rulebook
+from boxcars.discord import directory
+from tests.discord.host import Host
+from tests.discord.standin.members import Member
+from tests.discord.standin.service import StandIn
+
+
+@pytest.fixture(autouse=True)
+def discord(monkeypatch):
+    """The stand-in. No test here can reach the live service, whether it asks for this or not."""
+    stand_in = StandIn()
+    monkeypatch.setattr(discord_py.http.Route, "BASE", stand_in.api)
+    gateway = yarl.URL(stand_in.gateway.url)
+    monkeypatch.setattr(discord_py.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", gateway)
+    yield stand_in
+    stand_in.close()
+
+
+@pytest.fixture
+def host(discord, private_home):
+    running = Host(discord)
+    running.start()
+    yield running
+    running.stop()
+
+
+class Table(NamedTuple):
+    gm: Member
+    troh: Member
+    ava: Member
+    guest: Member
+
+
+@pytest.fixture
+def table(host, night):
+    """The sample campaign in a channel, with its GM, two players and someone who just watches."""
+    people = Table(*map(host.member, ("Greta", "Theo", "Anna", "Gus")))
+    with directory.opened(write=True) as listings:
+        code = listings.new_code(night.path)
+    people.gm.says("campaign link", code=code)
+    people.troh.says("claim", character="Troh")
+    people.ava.says("claim", character="Ava")
+    return people
+
+
+@pytest.fixture
+def load_rule(host, monkeypatch):
+    """Restart the bot with a rule file, which is forgotten after the test."""
+    monkeypatch.setattr(rulebook, "_loaded", dict(rulebook._loaded))
+    monkeypatch.setattr(rulebook, "_files", dict(rulebook._files))
+
+    def load(path):
+        rulebook.load_rules(path)
+        host.restart()
+
+    return load

@@ -1,0 +1,65 @@
+"""The real bot, running in a thread of its own against the stand-in."""
+
+from collections import Counter
+
+from boxcars.discord.bot import Bot
+from tests.discord.standin.members import Member
+from tests.discord.standin.records import TOKEN
+from tests.discord.standin.service import PATIENCE, LoopThread, until
+
+
+class WatchedBot(Bot):
+    """Counts the interactions that it has finished with, so that tests need not sleep."""
+
+    def __init__(self):
+        super().__init__(lambda name, link: None)
+        self.finished = Counter()
+        self.crashes = []
+
+    async def on_interaction(self, interaction):
+        try:
+            await super().on_interaction(interaction)
+        except Exception as error:
+            self.crashes.append(error)
+        self.finished[str(interaction.id)] += 1
+
+    async def before_identify_hook(self, shard_id, *, initial=False):
+        """The stand-in needs no five seconds between shards."""
+
+
+class Host:
+    def __init__(self, discord):
+        self.discord = discord
+        self.bot = None
+
+    def start(self):
+        gateway = self.discord.gateway
+        ready = gateway.identified + gateway.shard_count
+        self._thread, self.bot = LoopThread(), WatchedBot()
+        self._serving = self._thread.start(self.bot.serve(TOKEN))
+        until(lambda: len(self.bot.shards) == gateway.shard_count or self._serving.done())
+        if self._serving.done():
+            self._serving.result()
+        until(lambda: gateway.identified == ready)
+
+    def stop(self):
+        self._thread.run(self.bot.close())
+        self._serving.result(PATIENCE)
+        self._thread.close()
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+    def member(self, name):
+        return Member(self, name)
+
+    def wait(self, exchange, deliveries=1):
+        until(lambda: self.bot.finished[exchange.id] >= deliveries)
+        assert not self.bot.crashes
+        assert not self.discord.rest.faults
+        return exchange
+
+    def exchange(self, exchange):
+        self.discord.deliver(exchange)
+        return self.wait(exchange)

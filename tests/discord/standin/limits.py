@@ -1,0 +1,104 @@
+"""Discord's documented limits, written from its docs and not from the bot's own constants."""
+
+import re
+
+
+class Rejected(Exception):
+    """Discord would answer with an error."""
+
+    def __init__(self, message, code=50035, status=400):
+        super().__init__(message)
+        self.code, self.status = code, status
+
+
+def require(truth, message):
+    if not truth:
+        raise Rejected(message)
+
+
+def _text(value, most, what, least=1):
+    length = len(value.encode("utf-16-le")) // 2
+    require(least <= length <= most and len(value.strip()) >= least, f"{what}: {length} long")
+    return length
+
+
+def check_commands(commands):
+    require(len(commands) <= 100, "more than 100 commands")
+    _distinct(commands)
+    for command in commands:
+        require(_check_option(command) <= 8000, f"/{command['name']} is over 8,000 characters")
+
+
+def _distinct(named):
+    require(len({one["name"] for one in named}) == len(named), "a name is used twice")
+
+
+def _check_option(option):
+    """Check a command, subcommand or option, and give its size."""
+    name, inner, choices = option["name"], option.get("options", []), option.get("choices", [])
+    require(re.fullmatch(r"[-'\w]{1,32}", name) and name == name.lower(), f"bad name {name!r}")
+    require(len(inner) <= 25 and len(choices) <= 25, f"{name} has more than 25 options or choices")
+    require(not (choices and option.get("autocomplete")), f"{name}: choices and autocomplete")
+    require(len({one["type"] == 1 for one in inner}) <= 1, f"{name}: subcommands among options")
+    require(1 <= option.get("max_length", 1) <= 6000, f"{name}: max_length")
+    require(all(abs(option.get(key, 0)) <= 2**53 for key in ("min_value", "max_value")), name)
+    needed = [one.get("required", False) for one in inner]
+    require(needed == sorted(needed, reverse=True), f"{name}: a required option comes late")
+    _distinct(inner)
+    own = len(name) + _text(option["description"], 100, f"{name}'s description")
+    return own + check_choices(choices) + sum(map(_check_option, inner))
+
+
+def check_choices(choices):
+    require(len(choices) <= 25, "more than 25 choices")
+    return sum(
+        _text(one["name"], 100, "a choice") + _text(str(one["value"]), 100, "a choice's value")
+        for one in choices
+    )
+
+
+def check_message(message, files, upload_limit):
+    embeds, rows = message.get("embeds") or [], message.get("components") or []
+    _text(message.get("content") or "", 2000, "content", least=0)
+    require(message.get("content") or embeds or files, "an empty message")
+    require(len(embeds) <= 10 and sum(map(_check_embed, embeds)) <= 6000, "embeds are too large")
+    require(len(rows) <= 5 and all(1 <= len(row["components"]) <= 5 for row in rows), "rows")
+    buttons = [button for row in rows for button in row["components"]]
+    for button in buttons:
+        _text(button["label"], 80, "a button's label")
+        _text(button["custom_id"], 100, "a button's id")
+    require(len({button["custom_id"] for button in buttons}) == len(buttons), "an id used twice")
+    if any(len(content) > upload_limit for content in files.values()):
+        raise Rejected("a file is too large", 40005, 413)
+
+
+def _check_embed(embed):
+    fields = embed.get("fields", [])
+    require(len(fields) <= 25, "more than 25 fields")
+    return (
+        _text(embed.get("title", ""), 256, "a title", least=0)
+        + _text(embed["description"], 4096, "a description")
+        + _text(embed.get("footer", {}).get("text", ""), 2048, "a footer", least=0)
+        + sum(
+            _text(one["name"], 256, "field") + _text(one["value"], 1024, "field") for one in fields
+        )
+    )
+
+
+def check_input(declared, given, *, partial):
+    """What Discord's own app checks before it sends a command."""
+    options = {one["name"]: one for one in declared}
+    for name, value in given.items():
+        require(name in options, f"there is no option {name}")
+        option = options[name]
+        if partial:
+            continue
+        require(type(value) is {3: str, 4: int, 5: bool, 6: str}[option["type"]], f"{name}'s type")
+        allowed = [choice["value"] for choice in option.get("choices", [])]
+        require(not allowed or value in allowed, f"{name} is not one of {allowed}")
+        if option["type"] == 4:
+            require(option.get("min_value", value) <= value <= option.get("max_value", value), name)
+        if option["type"] == 3:
+            require(len(value) <= option.get("max_length", 6000), f"{name} is too long")
+    missing = [name for name, one in options.items() if one.get("required") and name not in given]
+    require(partial or not missing, f"{missing} must be given")

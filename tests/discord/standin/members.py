@@ -1,0 +1,99 @@
+"""People in Discord: what they type and press, as the interactions that Discord would send."""
+
+import copy
+
+from tests.discord.standin.limits import check_input, require
+from tests.discord.standin.records import APPLICATION, WHEN, Exchange, new_id, user
+
+COMMAND, PRESS, TYPING = 2, 3, 4
+MANAGE_CHANNELS = 1 << 4
+HOME, ELSEWHERE = str(2 << 22), str(3 << 22)
+"""Two servers, which fall to different shards when there are two."""
+
+
+class Member:
+    """Each deed waits until the bot has dealt with it, and gives the Exchange."""
+
+    def __init__(self, host, name):
+        self._host, self.name, self.id = host, name, new_id()
+        self.server, self.channel, self.thread, self.permissions = HOME, "100", None, 0
+
+    def at(self, **place):
+        """The same person in another server, channel or thread. No server is a direct message."""
+        moved = copy.copy(self)
+        vars(moved).update(place)
+        return moved
+
+    def __call__(self, path, **options):
+        return self._host.exchange(self.command(path, **options))
+
+    def says(self, path, **options):
+        """What a command's reply reads, which must be public."""
+        reply = self(path, **options).reply
+        assert not reply.private, reply.text
+        return reply.text
+
+    def sees(self, path, **options):
+        """What a command's reply reads, of which the channel must see nothing."""
+        exchange = self(path, **options)
+        assert all(one.private for one in exchange.shown), exchange.public
+        return exchange.private
+
+    def types(self, path, focused, typed="", **options):
+        """The completions for one option."""
+        options[focused] = typed
+        return list(self._host.exchange(self._slash(TYPING, path, options, focused)).choices)
+
+    def presses(self, message, label):
+        return self._host.exchange(self.press(message, label))
+
+    def command(self, path, **options):
+        return self._slash(COMMAND, path, options)
+
+    def press(self, message, label):
+        data = {"component_type": 2, "custom_id": message.buttons[label]}
+        return Exchange(self._payload(PRESS, data) | {"message": message.payload()}, message)
+
+    def _slash(self, kind, path, options, focused=None):
+        given = {name.rstrip("_").replace("_", "-"): value for name, value in options.items()}
+        names, declared = path.split(), self._host.discord.rest.commands
+        for name in names:
+            found = [one for one in declared if one["name"] == name]
+            require(found, f"there is no /{path}")
+            declared = found[0].get("options", [])
+        check_input(declared, given, partial=kind == TYPING)
+        by_name = {one["name"]: one for one in declared}
+        require(focused is None or by_name[focused].get("autocomplete"), "no completions")
+        sent = [
+            {"name": name, "type": by_name[name]["type"], "value": value}
+            | ({"focused": True} if name == focused else {})
+            for name, value in given.items()
+        ]
+        if len(names) > 1:
+            sent = [{"name": names[1], "type": 1, "options": sent}]
+        data = {"id": "1", "type": 1, "name": names[0]} | ({"options": sent} if sent else {})
+        return Exchange(self._payload(kind, data))
+
+    def _channel(self):
+        if self.server is None:
+            return {"id": self.id, "type": 1}
+        if self.thread is None:
+            return {"id": self.channel, "type": 0, "name": "table", "position": 0}
+        state = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": WHEN}
+        counts = {"message_count": 0, "member_count": 1, "thread_metadata": state}
+        where = {"id": self.thread, "parent_id": self.channel, "owner_id": self.id}
+        return {"type": 11, "name": "scene", **where, **counts}
+
+    def _payload(self, kind, data):
+        id, person = new_id(), user(self.id, self.name)
+        member = {"user": person, "roles": [], "flags": 0, "permissions": str(self.permissions)}
+        return {
+            "id": id,
+            "application_id": APPLICATION,
+            "type": kind,
+            "token": f"token-{id}",
+            "version": 1,
+            "data": data,
+            "channel": self._channel(),
+            "attachment_size_limit": self._host.discord.rest.upload_limit,
+        } | ({"guild_id": self.server, "member": member} if self.server else {"user": person})

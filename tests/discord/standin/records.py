@@ -1,0 +1,98 @@
+"""What the stand-in keeps: messages, and the exchange that each interaction starts."""
+
+import itertools
+import re
+
+APPLICATION = "900000000000000001"
+TOKEN = "stand-in.token"
+EPHEMERAL = 64
+WHEN = "2026-01-01T00:00:00+00:00"
+_ids = itertools.count(1 << 60)
+
+
+def new_id():
+    return str(next(_ids))
+
+
+def user(id, name):
+    return {"id": id, "username": name, "global_name": name, "discriminator": "0", "avatar": None}
+
+
+BOT = user(APPLICATION, "Boxcars") | {"bot": True}
+
+
+class Message:
+    def __init__(self, channel, *, private, loading=False):
+        self.id, self.channel, self.private, self.loading = new_id(), channel, private, loading
+        self.fields, self.files, self.deleted = {}, {}, False
+        self.history = []
+        """Every text that it has ever shown."""
+
+    def write(self, fields, files):
+        self.fields, self.files, self.loading = self.fields | fields, files or self.files, False
+        self.history.append(self.markdown)
+
+    @property
+    def markdown(self):
+        embeds = [embed["description"] for embed in self.fields.get("embeds") or []]
+        return "\n".join(filter(None, [self.fields.get("content"), *embeds]))
+
+    @property
+    def text(self):
+        """As it reads, with escapes resolved."""
+        return re.sub(r"\\([^\w\s]|_)", r"\1", self.markdown).replace("\u200b", "")
+
+    @property
+    def footer(self):
+        return self.fields["embeds"][0].get("footer", {}).get("text", "")
+
+    @property
+    def buttons(self):
+        rows = self.fields.get("components") or []
+        return {one["label"]: one["custom_id"] for row in rows for one in row["components"]}
+
+    def payload(self):
+        return {
+            "id": self.id,
+            "channel_id": self.channel,
+            "author": BOT,
+            "type": 20,
+            "timestamp": WHEN,
+            "edited_timestamp": None,
+            "flags": EPHEMERAL * self.private,
+            "content": self.fields.get("content") or "",
+            "embeds": self.fields.get("embeds") or [],
+            "components": self.fields.get("components") or [],
+            **{name: [] for name in ("attachments", "mentions", "mention_roles")},
+            **dict.fromkeys(("tts", "pinned", "mention_everyone"), False),
+        }
+
+
+class Exchange:
+    """One interaction and all that the bot sent for it."""
+
+    def __init__(self, payload, pressed=None):
+        self.payload, self.original = payload, pressed
+        self.id, self.channel = payload["id"], payload["channel"]["id"]
+        self.sent_at = None
+        self.callback = None
+        """The type of its first response."""
+        self.choices = None
+        self.messages = []
+
+    @property
+    def shown(self):
+        return [one for one in self.messages if not (one.deleted or one.loading)]
+
+    @property
+    def reply(self):
+        return self.shown[0]
+
+    @property
+    def public(self):
+        """Everything that the channel could have read, even for a moment."""
+        return "\n".join(text for one in self.messages if not one.private for text in one.history)
+
+    @property
+    def private(self):
+        return "\n".join(one.text for one in self.shown if one.private)

@@ -1,0 +1,152 @@
+"""The REST routes that a bot with slash commands uses."""
+
+import json
+
+from aiohttp import web
+
+from tests.discord.standin import limits
+from tests.discord.standin.limits import Rejected, require
+from tests.discord.standin.records import APPLICATION, BOT, EPHEMERAL, TOKEN, Message
+
+REPLY, DEFER, DEFER_UPDATE, COMPLETE = 4, 5, 6, 8
+_CALLBACKS = {2: (REPLY, DEFER), 3: (REPLY, DEFER, DEFER_UPDATE), 4: (COMPLETE,)}
+_UNKNOWN_INTERACTION = 10062
+_ALREADY_ANSWERED = 40060
+
+
+def _json(data, status=200, **headers):
+    # discord.py takes a content type with a charset for plain text.
+    headers["Content-Type"] = "application/json"
+    return web.Response(body=json.dumps(data).encode(), status=status, headers=headers)
+
+
+async def _body(request):
+    if not request.content_type.startswith("multipart/"):
+        return await request.json(), {}
+    form = await request.post()
+    files = {one.filename: one.file.read() for one in form.values() if hasattr(one, "filename")}
+    return json.loads(form["payload_json"]), files
+
+
+class Rest:
+    def __init__(self, gateway, clock):
+        self._gateway, self._clock = gateway, clock
+        self.commands = []
+        self.exchanges = {}
+        self.posted = []
+        """Messages sent straight to a channel."""
+        self.faults = []
+        """What the bot did that Discord would have rejected, or that might have pinged."""
+        self.mishaps = []
+        """Each is a part of a path, and the status that its next request gets."""
+        self.upload_limit = 10 * 2**20
+        self.endpoint_url = None
+
+    def routes(self):
+        webhook = "/api/webhooks/{application}/{token}"
+        return [
+            web.get("/api/users/@me", self._me),
+            web.get("/api/oauth2/applications/@me", self._application),
+            web.get("/api/gateway/bot", self._shards),
+            web.put("/api/applications/{application}/commands", self._register),
+            web.post("/api/interactions/{id}/{token}/callback", self._callback),
+            web.post(webhook, self._follow_up),
+            web.patch(webhook + "/messages/@original", self._edit),
+            web.delete(webhook + "/messages/@original", self._delete),
+            web.post("/api/channels/{channel}/messages", self._post),
+        ]
+
+    @web.middleware
+    async def guard(self, request, handler):
+        if mishap := next((one for one in self.mishaps if one[0] in request.path), None):
+            self.mishaps.remove(mishap)
+            if mishap[1] == 429:
+                limited = {"message": "Slow down.", "retry_after": 0.2, "global": False}
+                return _json(limited, 429, Via="1.1 google")
+            return _json({"message": "Unknown.", "code": _UNKNOWN_INTERACTION}, mishap[1])
+        needs_token = request.path.startswith("/api") and "token" not in request.match_info
+        if needs_token and request.headers.get("Authorization") != f"Bot {TOKEN}":
+            return _json({"message": "401: Unauthorized", "code": 0}, 401)
+        try:
+            return await handler(request)
+        except Rejected as error:
+            if error.code != _ALREADY_ANSWERED:
+                self.faults.append(f"{request.method} {request.path}: {error}")
+            return _json({"message": str(error), "code": error.code}, error.status)
+
+    async def _me(self, request):
+        return _json(BOT)
+
+    async def _application(self, request):
+        blank = {"description": "", "icon": None, "verify_key": "", "bot_require_code_grant": False}
+        about = {"id": APPLICATION, "name": "Boxcars", "owner": BOT, "bot_public": True}
+        return _json(about | blank | {"interactions_endpoint_url": self.endpoint_url})
+
+    async def _shards(self, request):
+        starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        where = {"url": self._gateway.url, "shards": self._gateway.shard_count}
+        return _json(where | {"session_start_limit": starts})
+
+    async def _register(self, request):
+        commands = await request.json()
+        limits.check_commands(commands)
+        self.commands = commands
+        return _json(commands)
+
+    def _write(self, message, fields, files):
+        limits.check_message(message.fields | fields, files, self.upload_limit)
+        # An edit does not inherit this, so each request must carry it.
+        require(fields.get("allowed_mentions") == {"parse": []}, "a message that may ping")
+        message.write(fields, files)
+        return message
+
+    def _new(self, exchange, fields, files):
+        message = Message(exchange.channel, private=bool(fields.get("flags", 0) & EPHEMERAL))
+        exchange.messages.append(self._write(message, fields, files))
+        return message
+
+    async def _callback(self, request):
+        exchange = self.exchanges[request.match_info["token"]]
+        body, files = await _body(request)
+        kind, data = body["type"], body.get("data") or {}
+        if exchange.callback is not None:
+            raise Rejected("Interaction has already been acknowledged.", _ALREADY_ANSWERED)
+        if self._clock() - exchange.sent_at > 3:
+            raise Rejected("no answer within 3 seconds", _UNKNOWN_INTERACTION, 404)
+        require(kind in _CALLBACKS[exchange.payload["type"]], f"callback type {kind}")
+        if kind == REPLY:
+            exchange.original = self._new(exchange, data, files)
+        elif kind == DEFER:
+            private = bool(data.get("flags", 0) & EPHEMERAL)
+            exchange.original = Message(exchange.channel, private=private, loading=True)
+            exchange.messages.append(exchange.original)
+        elif kind == COMPLETE:
+            limits.check_choices(data["choices"])
+            exchange.choices = {one["name"]: one["value"] for one in data["choices"]}
+        exchange.callback = kind
+        return _json({"interaction": {"id": exchange.id, "type": exchange.payload["type"]}})
+
+    def _answered(self, request):
+        exchange = self.exchanges[request.match_info["token"]]
+        if exchange.callback is None or self._clock() - exchange.sent_at > 15 * 60:
+            raise Rejected("Unknown Webhook", 10015, 404)
+        return exchange
+
+    async def _follow_up(self, request):
+        exchange = self._answered(request)
+        if exchange.original.loading:
+            # Straight after a deferral it edits that message, and cannot change who sees it.
+            return await self._edit(request)
+        return _json(self._new(exchange, *await _body(request)).payload())
+
+    async def _edit(self, request):
+        return _json(self._write(self._answered(request).original, *await _body(request)).payload())
+
+    async def _delete(self, request):
+        self._answered(request).original.deleted = True
+        return web.Response(status=204)
+
+    async def _post(self, request):
+        message = Message(request.match_info["channel"], private=False)
+        self.posted.append(self._write(message, *await _body(request)))
+        return _json(message.payload())
