@@ -131,13 +131,16 @@ def test_a_third_partys_rule_is_played_like_any_other(table, night, load_rule):
     assert "Momentum: 3" in ava.sees("sheet")
 
 
-def test_a_rule_too_large_for_one_command_stays_within_the_limits(table, load_rule, tmp_path):
+def test_a_rule_too_large_for_one_command_stays_within_the_limits(
+    table, discord, load_rule, tmp_path
+):
     (tmp_path / "sprawl.py").write_text(SPRAWL)
     load_rule(tmp_path / "sprawl.py")
     gm = table.gm
     gm.says("rules", add="claim")
     given = {"x" * 32: 1, "more_2": "two", "kind": "kind 33", "more": "--number-39 4"}
-    done = gm("claim-16 deed-29", **given).reply
+    last = discord.rest.commands[-1]["name"]
+    done = gm(f"{last} deed-29", **given).reply
     assert "1, two, kind 33, 4" in done.text
     assert gm.types("claim-2 deed-0", "kind", "kind 39") == ["kind 39"]
     assert len(done.buttons) == 25

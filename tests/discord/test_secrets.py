@@ -63,6 +63,19 @@ def test_odds_that_read_a_sheet_are_private(table):
     assert "not your character" in ava.sees("odds", text=phrase)
 
 
+def test_advice_and_the_forecast_are_for_whoever_asked(table):
+    gm, troh, ava, guest = table
+    assert "Bank 2" in ava.sees("vsd6 advise", pools="4,2,2", need=5)
+    assert "With 8 XP" in troh.sees("xp advise", skill="Engineering", target=9, throws=3)
+    assert "With 3 points" in troh.sees("locus advise", chance="7/12", rolls=5)
+    assert "Ava" in gm.sees("xceptional fight") and "Troll" in gm.sees("xceptional fight")
+    assert "the GM's to ask" in ava.sees("xceptional fight")
+    assert "wins" in gm.sees("xceptional balance", party="Ava", win="75%")
+    assert gm.types("xceptional fight", "party", "Troh, a") == ["Troh, Ava"]
+    assert "Bank 2" in guest.at(channel="200").says("vsd6 advise", pools="4,2,2", need=5)
+    assert "Mean 7.00" in gm.sees("odds", text="2d6", hidden=True)
+
+
 def test_an_export_holds_only_what_the_asker_may_see(table, discord):
     table.gm.sees("set", character="Ava", notes="a changeling")
     whole, own = table.gm("export").reply, table.ava("export").reply

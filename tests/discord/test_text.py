@@ -87,15 +87,15 @@ def test_a_large_party_and_a_long_log_fit(table):
 
 
 def test_a_long_answer_comes_whole_in_a_file(host):
-    answer = host.member("Gus")("odds", text="{n}d6", for_="n=1..80").reply
-    assert "Shortened" in answer.text and "280.00" not in answer.text
-    assert b"280.00" in answer.files["answer.txt"]
+    answer = host.member("Gus")("odds", text="{n}d6", for_="n=1..100").reply
+    assert "Shortened" in answer.text and "350.00" not in answer.text
+    assert b"350.00" in answer.files["answer.txt"]
 
 
 def test_a_wide_table_becomes_a_list():
     grid = Grid("Plans", ["Plan", "Why"], [["Roll", "*" * 60], ["Wait", ""]], best=1)
-    reply = reported(Report({}, [grid]), public=True)
-    assert reply.lines == ["**Plans**", "- **Plan Roll**: Why " + r"\*" * 60, "- → **Plan Wait**: "]
+    reply = reported(Report({}, [grid]))
+    assert reply.lines == ["**Plans**", "- **Roll**\n  Why: " + r"\*" * 60, "- → **Wait**"]
 
 
 def test_the_stand_in_rejects_what_discord_would():

@@ -33,6 +33,7 @@ _ROLL_OPTIONS = (
         choices={"you and the GM see it": "gm", "blind: only the GM sees it": "blind"},
     ),
 )
+_QUESTION_OPTIONS = (Option("hidden", "Show the answer to you alone.", Type.BOOLEAN),)
 
 
 class ActionCommand:
@@ -41,7 +42,7 @@ class ActionCommand:
     def __init__(self, action: Action, rules: Sequence[Rule]) -> None:
         self.action = action
         self.params = action.params(rules)
-        self._extras = _ROLL_OPTIONS if action.rolls else ()
+        self._extras = _ROLL_OPTIONS if action.rolls else _QUESTION_OPTIONS * action.asks
         self._player = None if action.gm else _acting_character(self.params)
         room = MAX_OPTIONS - len(self._extras)
         takes_settings = action.rule.settings is not None and (action.rolls or action.asks)
@@ -87,9 +88,9 @@ class ActionCommand:
         return option()
 
     def _public(self, options: Mapping[str, Any]) -> bool:
-        if self.action.asks or options.get("odds"):
-            return not any(param.kind.startswith("character") for param in self.params)
-        return not (options.get("hidden") or self.action.edits_sheets)
+        if options.get("hidden") or self.action.edits_sheets or play.reads_sheets(self.action):
+            return False
+        return not (options.get("odds") and self._player)
 
     def _arguments(self, visit: Visit) -> dict[str, Any]:
         """What the options give. A player with one character need not name them."""
@@ -108,17 +109,13 @@ class ActionCommand:
         for name, param in self.named.items():
             if name in options and param.name in flags:
                 raise Refusal(f"{quoted(name)} is given twice, once in {quoted(MORE)}. Keep one.")
+        arguments, hidden = self._arguments(visit) | flags, options.get("hidden")
         request = Request(
-            self.action.name,
-            self._arguments(visit) | flags,
-            visit.actor,
-            dice=options.get("dice"),
-            settings=settings,
-            hidden=options.get("hidden"),
+            self.action.name, arguments, visit.actor, options.get("dice"), settings=settings
         )
         if self.action.asks or options.get("odds"):
-            return play.ask(visit, request)
-        return play.perform(visit, request)
+            return play.ask(visit, request, hidden=bool(hidden))
+        return play.perform(visit, msgspec.structs.replace(request, hidden=hidden))
 
     def _complete(self, param: Param, visit: Visit, typed: str) -> list[str]:
         party = visit.party() if visit.listing else []

@@ -9,21 +9,21 @@ from boxcars.discord.seats import BYSTANDER, reseating
 from boxcars.discord.text import fit
 from boxcars.discord.visit import Question, Visit
 from boxcars.errors import Refusal
+from boxcars.kit.action import Action
 
 
-def ask(visit: Visit, request: Request) -> Question:
+def reads_sheets(action: Action) -> bool:
+    """A question that takes characters may also read the asker's own when none is named."""
+    return action.asks and any(one.kind.startswith("character") for one in action.own_params)
+
+
+def ask(visit: Visit, request: Request, *, hidden: bool) -> Question:
     path = visit.any_campaign.path
-    if request.hidden:
+    if hidden or (path and reads_sheets(rulebook.action(request.action))):
         return Question(path, request, None)
-    if path is None:
-        return Question(None, request, request)
-    params = rulebook.action(request.action).own_params
-    about_sheets = any(
-        param.kind in ("character", "characters") and param.name in request.arguments
-        for param in params
+    return Question(
+        path, request, msgspec.structs.replace(request, by=BYSTANDER) if path else request
     )
-    openly = None if about_sheets else msgspec.structs.replace(request, by=BYSTANDER)
-    return Question(path, request, openly)
 
 
 def perform(visit: Visit, request: Request) -> Reply:

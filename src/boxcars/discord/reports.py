@@ -9,7 +9,8 @@ from boxcars.kit import Chart, Charts, Grid, Report
 from boxcars.odds import percent_text
 from boxcars.odds.display import rows, summary
 
-CHART_ROWS = 24
+_SHOWN_WHOLE = 40
+_MERGED_ROWS = 24
 # About as many fixed-width characters as an embed shows before it wraps.
 WIDEST_TABLE = 56
 _LONGEST_BLOCK = 1500
@@ -30,7 +31,8 @@ def _columns(table: Sequence[Sequence[str]]) -> list[str]:
 
 
 def _bars(chart: Chart) -> list[str]:
-    shown = rows(chart.odds, CHART_ROWS)
+    few = len(chart.odds.weights()) <= _SHOWN_WHOLE
+    shown = rows(chart.odds, _SHOWN_WHOLE if few else _MERGED_ROWS)
     tallest = max(row.chance for row in shown)
     table = [["", "chance", "at least", ""]]
     for row in shown:
@@ -48,13 +50,14 @@ def _table(grid: Grid) -> list[str]:
 
 
 def _as_list(grid: Grid, most: int) -> list[str]:
-    """A table that is too wide to line up, with a row to a line."""
+    """A table that is too wide to line up, with an item for each row."""
     lines = []
     for number, row in enumerate(grid.rows):
-        first, *rest = (f"{title} {cell}" for title, cell in zip(grid.header, row, strict=True))
+        name = row[0] if re.search(r"[^\W\d]", row[0]) else f"{grid.header[0]} {row[0]}"
+        cells = zip(grid.header[1:], row[1:], strict=True)
+        figures = " · ".join(f"{title}: {cell}" if title else cell for title, cell in cells if cell)
         best = "→ " * (number == grid.best)
-        filled = (text for text, cell in zip(rest, row[1:], strict=True) if cell)
-        lines.append(f"- {best}**{plain(first, most)}**: {plain(' · '.join(filled), most)}")
+        lines.append(f"- {best}**{plain(name, most) or '–'}**\n  {plain(figures, most)}".rstrip())
     return fit(lines, most)
 
 
@@ -77,16 +80,15 @@ def _text(block: str | Grid | Chart) -> str:
     return "\n".join(filter(None, [block.title, *body]))
 
 
-def reported(report: Report, *, public: bool) -> Reply:
+def reported(report: Report) -> Reply:
     blocks = [block for block in report.blocks if not isinstance(block, Charts)]
     # No block that is cut to this length could have fitted.
     lines = [line for block in blocks for line in _markdown(block, 3 * MAX_BODY)]
     if size("\n".join(lines)) <= MAX_BODY:
-        return Reply(lines or ["There is nothing to report."], public=public)
+        return Reply(lines or ["There is nothing to report."])
     lines = [line for block in blocks for line in _markdown(block, _LONGEST_BLOCK)]
     whole = "".join(f"{_text(block)}\n\n" for block in blocks)
     return Reply(
         [*fit(lines, MAX_BODY - size(_SHORTENED) - 1), _SHORTENED],
-        public=public,
         upload=Upload("answer.txt", whole.encode(errors="replace")),
     )

@@ -5,9 +5,10 @@ import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
+
+import msgspec
 
 from boxcars.campaign.asker import Asker
 from boxcars.campaign.turn import NO_CAMPAIGN
@@ -67,16 +68,11 @@ class Worker:
             raise TooLarge("Your last question is still being worked out. Wait for its answer.")
         self._asking.add(user)
         try:
-            report, public = None, True
             if question.openly:
                 with suppress(NotAllowed):
-                    report = await self._asker.ask(question.path, question.openly)
-            if report is None:
-                report, public = await self._asker.ask(question.path, question.request), False
-            loop = asyncio.get_running_loop()
-            return await loop.run_in_executor(
-                self._threads, partial(reported, report, public=public)
-            )
+                    reply = await self._asker.ask_as(reported, question.path, question.openly)
+                    return msgspec.structs.replace(reply, public=True)
+            return await self._asker.ask_as(reported, question.path, question.request)
         finally:
             self._asking.remove(user)
 
