@@ -177,7 +177,7 @@ class Database:
             reason = str(error).replace("{", "{{").replace("}", "}}")
             message = _TROUBLE.get(code, f"Cannot use {{path}}: {reason}. Check the file.")
             raise StorageError(message.format(path=self.path)) from error
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise StorageError(_DAMAGED.format(path=self.path)) from error
 
     def close(self) -> None:

@@ -30,13 +30,13 @@ class Shelf:
         with self._database.transaction():
             query = f"SELECT value FROM {self._table} WHERE key = ?"
             row = self._database.sql.execute(query, (key,)).fetchone()
-            return msgspec.json.decode(row[0]) if row else default
+            return msgspec.json.decode(str(row[0])) if row else default
 
     def under(self, prefix: str) -> list[tuple[str, Any]]:
         with self._database.transaction():
             query = f"SELECT key, value FROM {self._table} WHERE key >= ? AND key < ?"
             rows = self._database.sql.execute(query, (prefix, prefix + _LAST_CHARACTER))
-            return [(key, msgspec.json.decode(value)) for key, value in rows]
+            return [(key, msgspec.json.decode(str(value))) for key, value in rows]
 
     def put(self, key: str, value: Any) -> None:
         with self._database.transaction(write=True):
@@ -86,7 +86,7 @@ class Ledger:
         cursor = self._sql.execute(f"SELECT body, undone_by FROM {clauses}", values)
         try:
             for body, undone_by in cursor:
-                entry = _decode_entry(body)
+                entry = _decode_entry(str(body))
                 entry.undone_by = undone_by
                 yield entry
         finally:

@@ -160,6 +160,10 @@ class Turn:
         entry = self._ledger.entry(number)
         if entry is None or not entry.rolls:
             raise Refusal(f"Entry {number} holds no roll.")
+        # Settings that were given for that one roll still govern what it leads to.
+        overrides = self.table.overrides
+        for rule, chosen in entry.settings.items():
+            overrides[rule] = chosen | overrides.get(rule, {})
         return entry
 
     def _second_attempt(self, number: int) -> Attempt:

@@ -69,9 +69,14 @@ def respellings(param: Param, cell: object) -> Iterator[str]:
         yield format(Decimal(cell.replace(",", ".")).normalize(), "f")
 
 
+def is_placeholder(cell: object) -> bool:
+    """Is a refused cell just someone's way of leaving it blank?"""
+    return bool(re.fullmatch(r"[-–—]+|n/?a|nan|null|none", str(cell), re.IGNORECASE))
+
+
 def advice(param: Param, cell: object) -> str:
     """Why a refused cell may not be what was typed."""
-    mangled = rf"\d+|{_SCIENTIFIC}|{_GROUPED}|inf|\d{{4}}-\d\d-\d\d"
+    mangled = rf"\d+|{_SCIENTIFIC}|{_GROUPED}|inf|\d\d?-[a-z]{{3}}"
     if param.kind in ("text", *LISTS) and re.fullmatch(mangled, str(cell), re.IGNORECASE):
         return (
             " If a spreadsheet turned it into a number or a date, or dropped a leading 0, "

@@ -1,10 +1,12 @@
 """Importing a party or a bestiary: all or nothing, as one entry."""
 
+import re
+
 import msgspec
 
 from boxcars.campaign.campaign import Campaign
 from boxcars.campaign.exchange import csv_file, json_file
-from boxcars.campaign.exchange.columns import Column, Columns
+from boxcars.campaign.exchange.columns import NAME, Column, Columns
 from boxcars.campaign.exchange.records import MAX_BYTES, Record
 from boxcars.campaign.exchange.seating import Seating
 from boxcars.campaign.exchange.text import decode
@@ -13,7 +15,10 @@ from boxcars.campaign.views import Outcome
 from boxcars.errors import NotAllowed, Refusal, TooLarge
 from boxcars.kit.actor import GM, Actor
 from boxcars.kit.report import Grid, Report
-from boxcars.kit.words import counted, listed, quoted
+from boxcars.kit.words import counted, fold, listed, quoted
+
+_JSON_START = r'\s*(\{|//|/\*|\[\s*([\[\]{"\d/]|$))'
+_TOTALS = ("total", "totals", "grand total", "sum", "subtotal", "average")
 
 
 class Imported(msgspec.Struct, frozen=True):
@@ -56,6 +61,7 @@ def import_party(
         if not records:
             raise Refusal("It holds no characters. Give each one a row, under the headers.")
         known = _match(records, columns, notices)
+        records = _without_totals(records, known, notices)
     except Refusal as error:
         raise type(error)(f"Cannot import {quoted(file_name)}. {error}") from error
 
@@ -94,7 +100,10 @@ def _read(
     if sheet:
         raise Refusal("Only a workbook has sheets to choose from. Name none.")
     text = decode(data, encoding, notices)
-    if text.lstrip().startswith(("[", "{")):
+    if text.lstrip().startswith("```"):
+        # Pasted from a chat. The fence's lines stay, empty, so that the rows keep their numbers.
+        text = re.sub(r"(?m)^```\w*[ \t]*(?=\r?$)", "", text)
+    if re.match(_JSON_START, text):
         return json_file.read(text, columns)
     return csv_file.read(text, columns)
 
@@ -113,3 +122,23 @@ def _match(records: list[Record], columns: Columns, notices: list[str]) -> dict[
     if strangers:
         notices.append(f"Left out, as no rule in use has them: {listed(map(quoted, strangers))}.")
     return known
+
+
+def _without_totals(
+    records: list[Record], known: dict[str, Column], notices: list[str]
+) -> list[Record]:
+    """Leave out rows of sums, and point out those that may be headings or footnotes."""
+    names = [header for header, column in known.items() if column.param.name == NAME]
+    kept, bare = [], []
+    for record in records:
+        name = next((str(cell) for header, cell in record.cells if header in names), "")
+        rest = [str(cell) for header, cell in record.cells if header not in names]
+        numbers = all(re.fullmatch(r"[-+\d.,\s]+", cell) for cell in rest)
+        if rest and numbers and fold(name).rstrip(":") in _TOTALS and len(records) > 1:
+            notices.append(f"Left out {record.place}, which holds totals.")
+            continue
+        kept.append(record)
+        bare += [f"{quoted(name)} ({record.place})"] * (not rest)
+    if 0 < len(bare) < len(kept):
+        notices.append(f"A name and nothing else, but read as a character: {listed(bare)}.")
+    return kept

@@ -9,6 +9,8 @@ from boxcars.campaign.exchange.records import Record, at_most, is_blank
 from boxcars.errors import Refusal
 from boxcars.kit.words import quoted
 
+# What `party --json` prints besides the sheet itself.
+_WORKED_OUT = ("id", "facts", "waiting")
 _SHAPE = 'Give a list of characters, such as [{"name": "Ava", "locus": 2}].'
 
 
@@ -63,6 +65,8 @@ def _characters(document: Any, columns: Columns) -> list[Any]:
 def _cells(character: dict[str, Any], columns: Columns) -> Iterator[tuple[str, object]]:
     stored = {field.path: field.param.flag for field in columns.fields if field.path}
     for key, value in character.items():
+        if "facts" in character and key in _WORKED_OUT:
+            continue
         if isinstance(value, dict) and any(rule.name == key for rule in columns.rules):
             # A rule's part of the sheet, as `party --json` prints it.
             for name, inner in value.items():

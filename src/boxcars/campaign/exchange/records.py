@@ -23,6 +23,8 @@ class Unreadable(msgspec.Struct, frozen=True):
     """A cell that is a fault only if its column is used."""
 
     why: str
+    as_text: str = ""
+    """What it comes to in a column of free text, if that is safe."""
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -34,7 +36,7 @@ class Record(msgspec.Struct, frozen=True):
 
 
 def is_blank(cell: object) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.strip(" \t\r\n\xa0\u200b\ufeff"))
+    return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
 def at_most(records: Iterable[Record]) -> list[Record]:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from boxcars.campaign import rulebook
-from boxcars.campaign.exchange.cells import advice, read_cell, respellings
+from boxcars.campaign.exchange.cells import advice, is_placeholder, read_cell, respellings
 from boxcars.campaign.exchange.columns import NAME, Column, Columns
 from boxcars.campaign.exchange.records import Record, Unreadable
 from boxcars.campaign.request import Request
@@ -65,7 +65,10 @@ class Seating:
                 seen.add(column.score)
                 _use_cell(column, cell, use)
             except Refusal as error:
-                self._fault(record, header, f"{error}{advice(column.param, cell)}")
+                if is_placeholder(cell):
+                    seen.discard(column.score)
+                else:
+                    self._fault(record, header, f"{error}{advice(column.param, cell)}")
         return bool(seen)
 
     def _add(self, record: Record) -> None:
@@ -148,7 +151,9 @@ def _use_cell(column: Column, cell: object, use: Callable[[Any], object]) -> Non
         use(read_cell(column.param, one if column.score is None else {column.score: one}))
 
     if isinstance(cell, Unreadable):
-        raise Refusal(cell.why)
+        if not cell.as_text or column.param.kind != "text" or column.param.name == NAME:
+            raise Refusal(cell.why)
+        cell = cell.as_text
     try:
         attempt(cell)
     except Refusal:

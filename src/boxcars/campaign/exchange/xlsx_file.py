@@ -77,7 +77,9 @@ def _value(cell: Any, written: Any) -> object:
         return value
     if isinstance(value, int | float):
         return _number(value, cell.number_format or "")
-    return str(value).removesuffix(f" {datetime.time()}")
+    date = str(value).removesuffix(f" {datetime.time()}")
+    why = f"The spreadsheet made it the date {date}. Format the column as text, and type it again."
+    return Unreadable(why, date)
 
 
 def _merged_down(sheet: Any) -> dict[tuple[int, int], int]:
@@ -99,8 +101,8 @@ def _rows(values: Any, formulas: Any) -> Iterator[Row]:
         seen += len(row) + 1
         if seen > MAX_CELLS:
             raise TooLarge(f"{values.title} has more than {MAX_CELLS:,} cells. Remove some.")
-        cells = [_value(*pair) for pair in zip(row, written, strict=True)]
-        if any(cell is not None for cell in cells):
+        cells = [_value(*pair) for pair in zip(row, written, strict=True)] if row else []
+        if cells and any(cell is not None for cell in cells):
             spans = {at: span for at, span in spans.items() if span[0] >= number}
             for at, (_, value) in spans.items():
                 cells += [None] * (at + 1 - len(cells))
