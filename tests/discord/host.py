@@ -42,8 +42,11 @@ class Host:
             self._serving.result()
         until(lambda: gateway.identified == ready)
 
+    def begin_stopping(self):
+        return self._thread.start(self.bot.close())
+
     def stop(self):
-        self._thread.run(self.bot.close())
+        self.begin_stopping().result(PATIENCE)
         self._serving.result(PATIENCE)
         self._thread.close()
 

@@ -4,7 +4,7 @@ import pytest
 
 from boxcars.discord import responder
 from tests.discord.standin.rest import DEFER
-from tests.discord.standin.service import until
+from tests.discord.standin.service import PATIENCE, until
 
 SLOW_RULE = """
 import os, time
@@ -65,6 +65,18 @@ def test_a_heavy_question_stalls_nothing(table, host, load_rule, tmp_path):
     assert "still being worked out" in table.guest.sees("odds", text="2d6")
     gate.touch()
     assert host.wait(heavy).reply.text == "Pondered."
+
+
+def test_a_roll_under_way_is_answered_before_the_bot_stops(table, host, night, monkeypatch):
+    monkeypatch.setattr("boxcars.discord.bot.GRACE_SECONDS", PATIENCE)
+    roll = table.ava.command("roll", text="d20", dice="17")
+    with night.transaction():
+        host.discord.deliver(roll)
+        until(lambda: roll.callback)
+        closing = host.begin_stopping()
+        until(lambda: host.bot._stopping)
+    closing.result(PATIENCE)
+    assert "Total 17" in roll.public
 
 
 def test_an_interaction_delivered_twice_acts_once(table, host, night):

@@ -49,7 +49,7 @@ def discord_command(ctx: click.Context) -> None:
 
 @command("discord share")
 def share_command() -> None:
-    """Print a code that brings the campaign in use to one server's channel.
+    """Print a code that brings the campaign in use to a channel.
 
     Whoever enters it with /campaign link becomes a GM there.
     """

@@ -25,6 +25,7 @@ from boxcars.discord.worker import Worker
 from boxcars.errors import Refusal
 
 REMEMBERED_INTERACTIONS = 20_000
+GRACE_SECONDS = 3
 _TOKEN_REFUSED = 4004
 # Replies need no permission. These are for posting a result whose reply failed.
 _PERMISSIONS = discord.Permissions(
@@ -75,6 +76,8 @@ class Bot(discord.AutoShardedClient):
         self._menu = build_menu()
         self._worker = Worker()
         self._seen: OrderedDict[int, None] = OrderedDict()
+        self._under_way: set[asyncio.Task[None]] = set()
+        self._stopping = False
 
     async def serve(self, token: str) -> None:
         """Run until closed. Whatever stops it sooner is raised as a Refusal."""
@@ -107,9 +110,23 @@ class Bot(discord.AutoShardedClient):
         link = discord.utils.oauth_url(self.application.id, permissions=_PERMISSIONS)
         self._announce(self.user.name, link)
 
+    async def close(self) -> None:
+        """Take no more commands, and give those under way a moment to be answered."""
+        self._stopping = True
+        if self._under_way:
+            await asyncio.wait(self._under_way, timeout=GRACE_SECONDS)
+        for task in self._under_way:
+            task.cancel()
+        await super().close()
+
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if self._repeats(interaction.id):
-            return
+        if not (self._stopping or self._repeats(interaction.id)):
+            task = asyncio.create_task(self._route(interaction))
+            self._under_way.add(task)
+            task.add_done_callback(self._under_way.discard)
+            await task
+
+    async def _route(self, interaction: discord.Interaction) -> None:
         data: Mapping[str, Any] = interaction.data or {}
         if interaction.type is discord.InteractionType.component:
             pressed = Press.read(data["custom_id"])
@@ -156,9 +173,14 @@ class Bot(discord.AutoShardedClient):
 def run(token: str, announce: Callable[[str, str], None]) -> None:
     """Serve until Ctrl-C, or until a service manager says to stop."""
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with suppress(KeyboardInterrupt):
-            asyncio.run(Bot(announce).serve(token))
-    finally:
-        signal.signal(signal.SIGTERM, before)
+
+    async def serve_until_stopped() -> None:
+        loop, serving = asyncio.get_running_loop(), asyncio.create_task(Bot(announce).serve(token))
+        before = signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(serving.cancel))
+        try:
+            await serving
+        finally:
+            signal.signal(signal.SIGTERM, before)
+
+    with suppress(KeyboardInterrupt, asyncio.CancelledError):
+        asyncio.run(serve_until_stopped())
