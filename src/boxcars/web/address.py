@@ -1,0 +1,94 @@
+"""Where the table can be reached, and the names that it answers to."""
+
+import errno
+import socket
+import sys
+from collections.abc import Iterable
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from urllib.parse import urlsplit
+
+import ifaddr
+
+from boxcars.errors import Refusal
+from boxcars.kit.words import quoted
+
+USUAL_PORT = 8066
+_SPARE_PORTS = 10
+
+
+def listen(port: int | None, lan: bool) -> socket.socket:
+    """With no port given, the usual one or, if that is taken, one of the next few."""
+    for one in range(USUAL_PORT, USUAL_PORT + _SPARE_PORTS) if port is None else [port]:
+        listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+        try:
+            # On Windows this option would let two servers share a port.
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, sys.platform != "win32")
+            listener.bind(("0.0.0.0" if lan else "127.0.0.1", one))
+            listener.listen(512)
+        except OSError as error:
+            listener.close()
+            cause = "it is in use" if error.errno == errno.EADDRINUSE else error.strerror
+        else:
+            return listener
+    raise Refusal(f"Cannot listen on port {one}: {cause}. Choose another with --port.")
+
+
+def home_addresses() -> list[str]:
+    """This machine's addresses, the likeliest to be on a home network first."""
+    found = [
+        (adapter.name.startswith(("docker", "br-", "veth", "virbr", "vbox", "tun", "utun")), ip.ip)
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str)
+        and not (IPv4Address(ip.ip).is_loopback or IPv4Address(ip.ip).is_link_local)
+    ]
+    found.sort(key=lambda one: (one[0], not one[1].startswith("192.168."), one[1]))
+    return [address for _, address in found]
+
+
+def host_name(netloc: str) -> str:
+    """The name in a Host header or a typed address; empty if there is none."""
+    try:
+        return (urlsplit(netloc if "://" in netloc else f"//{netloc}").hostname or "").rstrip(".")
+    except ValueError:
+        return ""
+
+
+def _number(name: str) -> IPv4Address | IPv6Address | None:
+    try:
+        return ip_address(name)
+    except ValueError:
+        return None
+
+
+def is_this_machine(host: str) -> bool:
+    number = _number(host_name(host))
+    return number.is_loopback if number else host_name(host) == "localhost"
+
+
+class Address:
+    def __init__(self, port: int, *, lan: bool = False, names: Iterable[str] = ()) -> None:
+        self.port = port
+        self.lan = lan
+        own = socket.gethostname().lower().removesuffix(".local")
+        self._names = {*map(_typed_name, names), *([own, f"{own}.local"] if lan else [])}
+
+    def answers_to(self, host: str) -> bool:
+        """A name could be another site's, pointed at this machine. A bare number cannot."""
+        name = host_name(host)
+        return is_this_machine(host) or name in self._names or (self.lan and bool(_number(name)))
+
+    @property
+    def local(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    def shared(self) -> list[str]:
+        """The addresses to give to players, the likeliest first."""
+        hosts = home_addresses() if self.lan else []
+        return [f"http://{host}:{self.port}" for host in hosts] or [self.local]
+
+
+def _typed_name(typed: str) -> str:
+    if not (name := host_name(typed.strip())):
+        raise Refusal(f"{quoted(typed)} is not a host name. Give one such as table.example.org.")
+    return name

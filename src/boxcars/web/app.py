@@ -1,0 +1,66 @@
+"""The web application: its routes, and how errors are answered."""
+
+import logging
+from typing import Any
+
+from litestar import Litestar, Request, Response
+from litestar.datastructures import State
+from litestar.exceptions import HTTPException
+from litestar.handlers import HTTPRouteHandler
+from litestar.types import ASGIApp
+
+from boxcars.campaign import exchange
+from boxcars.errors import BoxcarsError, NotAllowed, RuleError, StorageError
+from boxcars.web import api, backstage, controls, doors, files, limits, pages, render
+from boxcars.web.guard import guarded
+from boxcars.web.site import Site
+from boxcars.web.visit import NoSeat
+
+_STATUS = (
+    (NoSeat, 401),
+    (NotAllowed, 403),
+    (limits.TooMany, 429),
+    (StorageError, 503),
+    (RuleError, 500),
+    (BoxcarsError, 400),
+)
+_WORDS = {
+    404: "There is nothing at this address. Check it, or start from the first page.",
+    405: "This address does not take that kind of request. See /openapi.json.",
+    413: f"That is too large. A request may hold {limits.MAX_BODY // 10**3} KB, a party's file "
+    f"{exchange.MAX_BYTES // 10**6} MB, and a campaign's {limits.MAX_RESTORE // 10**6} MB.",
+}
+
+
+def _explain(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
+    if isinstance(error, BoxcarsError):
+        status = next(status for kind, status in _STATUS if isinstance(error, kind))
+        message = str(error)
+    elif isinstance(error, HTTPException) and error.status_code < 500:
+        status, message = error.status_code, _WORDS.get(error.status_code, error.detail)
+    else:
+        # Not the address: it may hold a secret.
+        logging.getLogger(__name__).error("A request failed.", exc_info=error)
+        status, message = 500, "boxcars has a fault here. The GM's terminal has the details."
+    headers = {429: {"Retry-After": "1"}, 401: {"WWW-Authenticate": "Bearer"}}.get(status)
+    if "text/html" not in request.headers.get("accept", ""):
+        return Response({"error": message}, status_code=status, headers=headers)
+    page = render.template("trouble.html", status=status, message=message)
+    return Response(page, status_code=status, headers=headers, media_type="text/html")
+
+
+def create_app(site: Site) -> ASGIApp:
+    routes = [
+        handler
+        for module in (api, backstage, controls, doors, files, pages)
+        for handler in vars(module).values()
+        if isinstance(handler, HTTPRouteHandler)
+    ]
+    app = Litestar(
+        routes,
+        state=State({"site": site}),
+        exception_handlers={Exception: _explain},
+        openapi_config=None,
+        logging_config=None,
+    )
+    return guarded(app, site.address)

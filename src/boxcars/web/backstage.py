@@ -1,0 +1,95 @@
+"""The GM's pages away from play: campaigns, settings and rules."""
+
+import asyncio
+from contextlib import ExitStack, suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from boxcars.campaign import Campaign, home, rulebook
+from boxcars.campaign.sample import seat_sample_party
+from boxcars.errors import BoxcarsError, Refusal
+from boxcars.kit.settings import named_settings
+from boxcars.kit.values import read_name
+from boxcars.web.forms import Control
+from boxcars.web.shell import Shell, page
+from boxcars.web.visit import Reply, Visit, route
+
+SAMPLE = "Spinward"
+
+
+class Begun(msgspec.Struct):
+    name: str = ""
+    rules: dict[str, str] = {}
+
+
+class Chosen(msgspec.Struct):
+    file: str
+
+
+@route("GET /settings", "gm")
+def settings(visit: Visit) -> Reply:
+    shell = Shell(visit)
+    texts = {one["name"]: one["text"] for one in visit.campaign.settings()}
+    groups: dict[str, list[Control]] = {}
+    for name, (rule, param) in named_settings(shell.rules).items():
+        control = Control(msgspec.structs.replace(param, name=name), texts[name], [*param.choices])
+        groups.setdefault(rule.title, []).append(control)
+    return shell.page("settings.html", groups=groups, loaded=rulebook.working(rulebook.names()))
+
+
+@route("GET /campaigns", "gm")
+def campaigns(visit: Visit) -> Reply:
+    known, served = [], visit.campaign.path
+    for file in home.remembered().known:
+        with suppress(BoxcarsError), Campaign.open(file) as one:
+            current = served is not None and served.resolve() == Path(file)
+            known.append(one.info() | {"file": file, "current": current})
+    return page(visit, "campaigns.html", known=known, loaded=rulebook.working(rulebook.names()))
+
+
+def free_file(name: str) -> Path:
+    """A browser cannot choose another file, so a name that is taken gets a number."""
+    usual = home.file_for(name)
+    numbered = (usual.with_stem(f"{usual.stem}-{n}") if n > 1 else usual for n in count(1))
+    return next(path for path in numbered if not path.exists())
+
+
+async def open_instead(visit: Visit, campaign: Campaign) -> dict[str, Any]:
+    with ExitStack() as on_failure:
+        on_failure.callback(campaign.close)
+        if served := visit.campaign.path:
+            await asyncio.to_thread(home.use, served)  # So that it stays on the list.
+        await asyncio.to_thread(home.use, campaign.path)
+        await visit.site.switch(campaign)
+        on_failure.pop_all()
+    return {"go": "/"}
+
+
+@route("POST /ui/campaign/new", "gm")
+async def begin(visit: Visit) -> dict[str, Any]:
+    begun = visit.read(Begun)
+    name = read_name(begun.name, "A campaign's name")
+    rules = [rule for rule, ticked in begun.rules.items() if ticked == "on"]
+    made = await asyncio.to_thread(lambda: Campaign.create(free_file(name), name, rules))
+    return await open_instead(visit, made)
+
+
+@route("POST /ui/campaign/sample", "gm")
+async def sample(visit: Visit) -> dict[str, Any]:
+    def make() -> Campaign:
+        campaign = Campaign.create(free_file(f"{SAMPLE} sample"), SAMPLE)
+        seat_sample_party(campaign)
+        return campaign
+
+    return await open_instead(visit, await asyncio.to_thread(make))
+
+
+@route("POST /ui/campaign/open", "gm")
+async def reopen(visit: Visit) -> dict[str, Any]:
+    file = visit.read(Chosen).file
+    if file not in home.remembered().known:
+        raise Refusal("That campaign is not on the list. Reload the page, and choose again.")
+    return await open_instead(visit, await asyncio.to_thread(Campaign.open, file))

@@ -1,0 +1,121 @@
+"""The geometry of charts. Positions are percentages, so that they fit any width."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate, pairwise
+from math import ceil, floor, log10
+from typing import Any, NamedTuple
+
+from boxcars.kit import Chart
+from boxcars.odds.display import outcome_text, rows
+
+MOST_LINES, MOST_BANDS = 8, 40
+_MOST_POINTS = 120
+_TONES = 9
+_FAILING, _SUCCEEDING = (0, 1, 2), (4, 5, 6, 7, 8)
+
+
+class Piece(NamedTuple):
+    label: str
+    chance: Fraction
+    at_least: Fraction
+    start: float
+    width: float
+    tone: int | None
+    """From 0, the worst grade, to 8; None for a total."""
+
+
+class Plot(NamedTuple):
+    title: str
+    lines: list[str]
+    """Each line's points, in a box 100 by 100."""
+    across: list[tuple[float, str]]
+    up: list[tuple[float, str]]
+
+
+def kind(block: object) -> str:
+    return type(block).__name__
+
+
+def success(chart: Chart) -> Fraction:
+    return sum((p for one, p in chart.odds.items() if one in chart.successes), Fraction(0))
+
+
+def _tones(chart: Chart) -> dict[str, int]:
+    if chart.odds.numeric:
+        return {}
+    grades = list(chart.odds.ranks())
+    ramps = [(grades, tuple(range(_TONES)))]
+    if chart.successes:
+        failing = [grade for grade in grades if grade not in chart.successes]
+        ramps = [(failing, _FAILING), (list(chart.successes), _SUCCEEDING)]
+    return {
+        outcome_text(grade): ramp[round((at + 0.5) * len(ramp) / len(family) - 0.5)]
+        for family, ramp in ramps
+        for at, grade in enumerate(family)
+    }
+
+
+def bars(chart: Chart) -> list[Piece]:
+    """A bar for each outcome, the likeliest at full width."""
+    table, tones = rows(chart.odds), _tones(chart)
+    tallest = max(row.chance for row in table)
+    return [
+        Piece(label, chance, at_least, 0, round(float(100 * chance / tallest), 2), tones.get(label))
+        for label, chance, at_least, _ in table
+    ]
+
+
+def band(chart: Chart) -> list[Piece]:
+    """The outcomes end to end, filling the width."""
+    pieces = bars(chart)
+    edges = accumulate((float(100 * piece.chance) for piece in pieces), initial=0.0)
+    return [
+        piece._replace(start=round(start, 2), width=round(stop - start, 2))
+        for piece, (start, stop) in zip(pieces, pairwise(edges), strict=True)
+    ]
+
+
+def _round_step(span: float, most: int) -> float:
+    power = 10.0 ** floor(log10(span / most))
+    return next(power * times for times in (1, 2, 5, 10) if span / (power * times) <= most)
+
+
+def _plot(title: str, totals: Sequence[Any], series: list[list[float]]) -> Plot:
+    low, span = totals[0], totals[-1] - totals[0]
+    tallest = max(map(max, series)) or 1
+    step = _round_step(tallest, 5)
+    steps = ceil(tallest / step - 1e-9)
+
+    def x(total: Any) -> float:
+        return round(float(100 * (total - low) / span), 2)
+
+    lines = [
+        " ".join(
+            f"{x(total)},{100 - 100 * chance / (steps * step):.2f}"
+            for total, chance in zip(totals, chances, strict=True)
+        )
+        for chances in series
+    ]
+    labels = 10 if len(outcome_text(totals[-1])) <= 3 else 4
+    across = [(x(total), f"{total:,}") for total in totals[:: ceil(len(totals) / labels)]]
+    up = [(100 - 100 * at / steps, f"{100 * at * step:.3g}%") for at in range(steps + 1)]
+    return Plot(title, lines, across, up)
+
+
+def plots(charts: Sequence[Chart]) -> list[Plot]:
+    """Totals drawn over one another. Past `_MOST_POINTS`, neighbours are taken together."""
+    every = [chart.odds for chart in charts]
+    low = floor(min(odds.percentile(0.01) for odds in every))
+    high = max(ceil(max(odds.percentile(99.99) for odds in every)), low + 1)
+    step = (high - low) // _MOST_POINTS + 1
+    totals = range(low, high + step, step)
+    at_least = [
+        [float(odds.at_least(one)) for one in [*totals, totals[-1] + step]] for odds in every
+    ]
+    exactly = [[here - beyond for here, beyond in pairwise(chances)] for chances in at_least]
+    title = "Chance of each total" if step == 1 else f"Chance of each run of {step:,} totals"
+    return [
+        _plot(title, totals, exactly),
+        _plot("Chance of at least", totals, [chances[:-1] for chances in at_least]),
+    ]

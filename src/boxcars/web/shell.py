@@ -1,0 +1,91 @@
+"""What every page is drawn with: the campaign, as the visitor may see it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from boxcars.campaign import Outcome, Request, rulebook
+from boxcars.campaign.views import Waiting
+from boxcars.errors import BoxcarsError
+from boxcars.kit.action import Action
+from boxcars.kit.params import Param
+from boxcars.web import forms, render
+from boxcars.web.visit import Reply, Visit
+
+FEED_LENGTH = 12
+
+
+class Shell:
+    def __init__(self, visit: Visit, *, feed: bool = False) -> None:
+        self._campaign, self._seats = visit.campaign, visit.seats
+        self.by = visit.by
+        self.path = visit.request.url.path
+        self.table = visit.seats.table
+        self.live = visit.seated and not visit.campaign.sheetless
+        self.has_feed = feed
+        # A page that is only being brought up to date keeps the feed that it has.
+        wanted = FEED_LENGTH if feed and "x-boxcars-refresh" not in visit.request.headers else 1
+        # The log comes first: whatever happens while the rest is read then arrives as news.
+        self.entries = visit.campaign.log(by=self.by, limit=wanted)[::-1] if self.live else []
+        self.info = visit.campaign.info() if self.live else None
+        self.rules = visit.campaign.rules() if self.live else []
+        self.uses = {rule.name for rule in self.rules}
+
+    @cached_property
+    def party(self) -> list[dict[str, Any]]:
+        return self._campaign.party(by=self.by) if self.live else []
+
+    @cached_property
+    def mine(self) -> list[dict[str, Any]]:
+        return [one for one in self.party if self.by.plays(one["id"])]
+
+    @cached_property
+    def taken(self) -> set[str]:
+        return self._seats.taken()
+
+    @cached_property
+    def waiting(self) -> list[Waiting]:
+        """The follow-ups that the visitor may answer, newest first."""
+        return [one for one in self._campaign.waiting(by=self.by) if one.yours][::-1]
+
+    def opener(self, follow_up: Waiting) -> Outcome:
+        return self._campaign.since(follow_up.entry - 1, by=self.by, limit=1)[0]
+
+    def takes_dice(self, follow_up: Waiting, choice: int) -> bool:
+        if follow_up.choices[choice].rolls:
+            with suppress(BoxcarsError):
+                request = self._campaign.answer_request(follow_up.id, choice, by=self.by)
+                return self._campaign.rehearse(request).wanted is not None
+        return False
+
+    def objection(self, action: str, **arguments: Any) -> str:
+        """Why an action would be refused just now; empty if it would not."""
+        try:
+            self._campaign.rehearse(Request(action, arguments, self.by))
+        except BoxcarsError as error:
+            return str(error)
+        return ""
+
+    def setting(self, name: str) -> Any:
+        return next(one["value"] for one in self._campaign.settings() if one["name"] == name)
+
+    def may(self, action: Action) -> bool:
+        return self.by.gm or not action.gm
+
+    def options(self, action: str) -> list[Param]:
+        return rulebook.action(action).option_params(self.rules)
+
+    def choices(self, action: str, name: str) -> tuple[str, ...]:
+        return next(one.choices for one in rulebook.action(action).own_params if one.name == name)
+
+    def form(self, action: str, first: Sequence[str] = (), /, **given: str) -> forms.Form:
+        declared = rulebook.action(action)
+        return forms.derive(declared, self.rules, self.by, self.party, given, first)
+
+    def page(self, template: str, /, **context: Any) -> Reply:
+        return Reply(render.template(template, shell=self, **context), media_type="text/html")
+
+
+def page(visit: Visit, template: str, /, **context: Any) -> Reply:
+    return Shell(visit).page(template, **context)

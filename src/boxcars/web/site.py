@@ -1,0 +1,54 @@
+"""What one running server holds: the campaign being served, and the workers for its odds."""
+
+import asyncio
+from collections.abc import Callable
+
+from boxcars.campaign import Campaign, home
+from boxcars.campaign.asker import Asker
+from boxcars.web import limits
+from boxcars.web.address import Address
+from boxcars.web.feed import RESET, Feed
+from boxcars.web.keys import KeyFile
+from boxcars.web.seats import Seats
+
+
+class Site:
+    def __init__(
+        self, campaign: Campaign, address: Address, announce: Callable[["Site"], None]
+    ) -> None:
+        self.address = address
+        self.announce = lambda: announce(self)
+        """Tell the terminal the links, whenever they change."""
+        self.keys = KeyFile(home.made_folder())
+        self.seats = Seats(campaign, self.keys)
+        self.feed = Feed(self.seats)
+        self.rate = limits.Rate()
+        self.asking = limits.AtOnce(
+            limits.MAX_QUESTIONS, "Your earlier odds are still being worked out. Wait for those."
+        )
+        # Two queues, so that the odds beside a Roll button never wait behind the lab.
+        self.previews = Asker(workers=2, seconds=limits.PREVIEW_SECONDS, queue=64)
+        self.questions = Asker(workers=2, seconds=limits.QUESTION_SECONDS, queue=16)
+
+    def gm_link(self) -> str:
+        return f"{self.address.local}/gm/{self.keys.read().gm}"
+
+    def players_links(self) -> list[str]:
+        if self.seats.campaign.sheetless:
+            return []
+        return [f"{base}/join/{self.seats.invite()}" for base in self.address.shared()]
+
+    async def switch(self, campaign: Campaign) -> None:
+        """Serve another campaign. Open pages start afresh."""
+        seats = await asyncio.to_thread(Seats, campaign, self.keys)
+        left, feed = self.seats, self.feed
+        self.seats, self.feed = seats, Feed(seats)
+        feed.tell_pages(RESET)
+        feed.close()
+        await asyncio.to_thread(left.campaign.close)
+        await asyncio.to_thread(self.announce)
+
+    def close(self) -> None:
+        self.previews.close()
+        self.questions.close()
+        self.seats.campaign.close()

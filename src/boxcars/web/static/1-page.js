@@ -1,0 +1,160 @@
+// The scripts in this folder are served as one module, in order of name.
+// This one keeps the page up to date without disturbing what is being typed into it.
+
+const $ = (selector, within = document) => within.querySelector(selector);
+const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
+const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+const { table } = document.body.dataset;
+
+function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const found = event.target.closest?.(selector);
+    if (found) handle(found, event);
+  });
+}
+
+function parse(html) {
+  return Object.assign(document.createElement("template"), { innerHTML: html }).content;
+}
+
+// A browser may refuse storage, and nothing kept there is essential.
+function remembered(name, value) {
+  try {
+    const key = `${table} ${location.pathname} ${name}`;
+    if (value) localStorage.setItem(key, value);
+    return localStorage.getItem(key);
+  } catch {
+    return null;
+  }
+}
+
+// Runs `work` one at a time. Calls that come meanwhile make one more run.
+function coalesced(work) {
+  let wanted = false;
+  let running = null;
+  async function run() {
+    try {
+      while (wanted) {
+        wanted = false;
+        await work();
+      }
+    } finally {
+      running = null;
+    }
+  }
+  return () => {
+    wanted = true;
+    return (running ??= run());
+  };
+}
+
+const OUR_ATTRIBUTES = ["open", "hidden", "aria-selected", "aria-disabled", "tabindex"];
+const keyOf = (node) => node.nodeName + (node.getAttribute?.("id") ?? node.dataset?.key ?? "");
+
+// Only attributes are touched, and a control that the user has changed ignores those.
+function morph(old, fresh) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.data !== fresh.data) old.data = fresh.data;
+    return;
+  }
+  if (old.matches("[data-again]") || (old.dataset.slot && old.dataset.slot === fresh.dataset.slot)) return;
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (OUR_ATTRIBUTES.includes(name) || value === old.getAttribute(name)) continue;
+    if (value === null) old.removeAttribute(name);
+    else old.setAttribute(name, value);
+  }
+  morphChildren(old, fresh);
+}
+
+function morphChildren(old, fresh) {
+  const wanted = (node) => node.nodeType === Node.ELEMENT_NODE || node.data.trim() || node.data === " ";
+  const spare = [...old.childNodes];
+  const nodes = [...fresh.childNodes].filter(wanted).map((node) => {
+    const at = spare.findIndex((one) => keyOf(one) === keyOf(node));
+    if (at < 0) return node;
+    const [kept] = spare.splice(at, 1);
+    morph(kept, node);
+    return kept;
+  });
+  for (const node of spare) node.remove();
+  nodes.forEach((node, at) => {
+    if (old.childNodes[at] !== node) old.insertBefore(node, old.childNodes[at] ?? null);
+  });
+}
+
+let stale = false;
+let leaving = false;
+
+function go(address) {
+  leaving = true;
+  location.assign(address);
+}
+
+const refresh = coalesced(async () => {
+  if (!$("main[data-live]")) return;
+  stale = true;
+  let reply, html;
+  try {
+    const headers = { "X-Boxcars-Refresh": "1", Accept: "text/html" };
+    reply = await fetch(location.href, { headers, signal: AbortSignal.timeout?.(15000) });
+    html = await reply.text();
+  } catch {
+    return; // The feed's watchdog tries again.
+  }
+  if (leaving) return;
+  if (reply.redirected || reply.status === 401) return go(reply.url);
+  if (!reply.ok) return;
+  stale = false;
+  const fresh = new DOMParser().parseFromString(html, "text/html");
+  for (const region of $$("[data-live]")) {
+    const twin = fresh.getElementById(region.id);
+    if (twin) morph(region, twin);
+  }
+  if (fresh.body.dataset.mine) document.body.dataset.mine = fresh.body.dataset.mine;
+  arrange();
+});
+
+let toastTimer;
+let toasted = 0;
+
+function toast(content, seconds) {
+  const box = $("#toast");
+  box.firstElementChild.replaceChildren(content);
+  box.hidden = false;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (box.hidden = true), seconds * 1000);
+}
+
+function say(words, style = "card") {
+  $("#spoken").textContent = words;
+  toast(Object.assign(document.createElement("p"), { textContent: words, className: style }), 8);
+}
+
+// On a wide screen the feed is in view, and shows the same card.
+function showCard(entry, card, { own = false, unseen = false } = {}) {
+  if (entry <= toasted && !unseen && !(own && entry < toasted)) return;
+  toasted = Math.max(entry, toasted);
+  if (!unseen && $("#side") && matchMedia("(min-width: 960px)").matches) return;
+  const content = parse(card);
+  if (unseen || !$("#side")) $("#spoken").textContent = content.textContent;
+  toast(content, own ? 15 : 8);
+}
+
+on("click", "#toast", (box) => (box.hidden = true));
+on("click", "dialog [data-close]", (button) => button.closest("dialog").close());
+on("pointerdown", "dialog", (dialog, event) => {
+  if (event.target === dialog && event.clientY < dialog.getBoundingClientRect().top) dialog.close();
+});
+
+// Plain http has no clipboard API, but the older command works everywhere.
+on("click", "[data-copy]", (button) => {
+  const box = Object.assign(document.createElement("textarea"), { className: "unseen" });
+  box.value = button.dataset.copy || location.href;
+  button.after(box);
+  box.select();
+  const copied = document.execCommand("copy");
+  box.remove();
+  button.focus();
+  say(copied ? "Copied." : box.value);
+});

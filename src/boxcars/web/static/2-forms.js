@@ -1,0 +1,191 @@
+// Sending forms, and filling in their odds and advice.
+
+const UNREACHABLE = "The table cannot be reached. Check your connection, then try again.";
+const DOUBLE_TAP_MS = 500;
+const states = new WeakMap();
+const stateOf = (form) => states.get(form) ?? states.set(form, {}).get(form);
+
+function actionOf(form) {
+  return form.elements["@action"]?.value ?? form.dataset.do ?? form.dataset.ask ?? form.dataset.forecast;
+}
+
+function firstShown(control) {
+  if (control.type === "checkbox") return control.defaultChecked ? "on" : "off";
+  if (control.options) return $("option[selected]", control)?.value ?? "";
+  return control.defaultValue;
+}
+
+function gather(form, submitter, action = actionOf(form)) {
+  const body = { arguments: {}, was: {}, action };
+  for (const control of form.elements) {
+    const { name, type } = control;
+    const only = control.closest("[data-for]")?.dataset.for.split(" ");
+    if (!name || name === "@action" || (only && !only.includes(action))) continue;
+    if ((type === "submit" && control !== submitter) || (type === "radio" && !control.checked)) continue;
+    const value = type === "checkbox" ? (control.checked ? "on" : "off") : control.value;
+    if ("changes" in form.dataset && type !== "hidden") {
+      if (value === firstShown(control)) continue;
+      body.was[name] = firstShown(control);
+    } else if (value === "" || (value === "off" && firstShown(control) === "off")) continue;
+    const [, list, item] = name.match(/^(\w+)\.(.+)/) ?? [];
+    if (name.startsWith("@")) body[name.slice(1)] = value;
+    else if (list) (body.arguments[list] ??= {})[item] = value;
+    else body.arguments[name] = value;
+  }
+  if (form.dataset.answer) Object.assign(body, { follow_up: form.dataset.answer, choice: +form.dataset.choice });
+  return body;
+}
+
+// Only a request that is safe to repeat is given more than one try.
+async function post(address, body, tries = 1) {
+  for (let tried = 1; ; tried++) {
+    try {
+      const reply = await fetch(address, {
+        method: "POST",
+        headers: { "X-Boxcars-Table": table },
+        body: body instanceof File ? body : JSON.stringify(body),
+        signal: tries > 1 ? AbortSignal.timeout?.(15000) : undefined,
+      });
+      return await reply.json();
+    } catch {
+      if (tried >= tries) return { error: UNREACHABLE, unknown: true };
+      await pause(400 * tried);
+    }
+  }
+}
+
+function fill(form, slots) {
+  for (const [name, html] of Object.entries(slots ?? {})) {
+    const slot = $(`[data-slot="${name}"]`, form);
+    if (slot) morphChildren(slot, parse(html.trim()));
+  }
+}
+
+function complain(form, message = "") {
+  const slot = $('[data-slot="error"]', form);
+  if (slot) slot.textContent = message;
+  else if (message) say(message, "error");
+}
+
+// The same request keeps its key until the server has answered it, so a retry happens once.
+function keyFor(form, request) {
+  const state = stateOf(form);
+  if (state.request !== request) {
+    const random = crypto.getRandomValues(new Uint32Array(4));
+    Object.assign(state, { request, key: random.join("-") });
+  }
+  return state.key;
+}
+
+function deliver(form, submitter, extra) {
+  const body = { ...gather(form, submitter), ...extra };
+  const file = $("[type=file]", form)?.files[0];
+  if (file) {
+    const query = new URLSearchParams({ ...body.arguments, file: file.name });
+    query.set("key", keyFor(form, `${query} ${file.lastModified}`));
+    return post(`${form.dataset.post}?${query}`, file);
+  }
+  if (submitter?.dataset.post) return post(submitter.dataset.post, body);
+  if (form.dataset.post) return post(form.dataset.post, body.arguments);
+  if (form.dataset.ask) return post("/ui/ask", body);
+  if (body.action === "roll") {
+    // A saved or repeated roll is as hidden as the box beside it says.
+    body.hidden ??= (form.closest("dialog") ? "" : $("#dice-box")?.elements["@hidden"].value) || null;
+    remembered("again", body.arguments.text);
+  }
+  return post("/ui/do", { ...body, key: keyFor(form, JSON.stringify(body)) }, 4);
+}
+
+async function send(form, submitter, extra = {}, errorsIn = form) {
+  const state = stateOf(form);
+  if (state.busy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return false;
+  const buttons = $$("button:not([type]), [data-real]", form);
+  state.busy = true;
+  for (const button of buttons) button.setAttribute("aria-disabled", "true");
+  const settled = pause(DOUBLE_TAP_MS);
+  const reply = await deliver(form, submitter, extra);
+  if (!reply.unknown) state.request = null;
+  settled.then(() => {
+    state.busy = false;
+    for (const button of buttons) button.removeAttribute("aria-disabled");
+  });
+  complain(errorsIn, reply.error);
+  if (reply.error) return false;
+  if (reply.go) return go(reply.go);
+  fill(form, reply.fill);
+  if (reply.fill) $('[data-slot="report"]', form).scrollIntoView({ block: "nearest" });
+  if (reply.said) say(reply.said);
+  if (reply.card) {
+    form.closest("dialog")?.close();
+    showCard(reply.entry, reply.card, { own: true, unseen: reply.unseen });
+    for (const control of $$("[data-once]", form)) {
+      if (control.type === "number") control.value = control.defaultValue;
+      else control.checked = control.defaultChecked;
+    }
+  }
+  // Saved controls follow the server again, rather than what was typed.
+  refresh().then(() => "changes" in form.dataset && form.reset());
+  return true;
+}
+
+on("submit", "form:not([action], #pad form)", (form, event) => {
+  event.preventDefault();
+  if (!form.dataset.forecast) send(form, event.submitter);
+});
+
+function asker(form, address, action) {
+  return coalesced(async () => {
+    await pause(60);
+    if (!form.isConnected) return;
+    if ($(":invalid[required]", form)) {
+      for (const slot of $$("[data-slot]", form)) slot.replaceChildren();
+      return;
+    }
+    fill(form, (await post(address, gather(form, null, action))).fill);
+  });
+}
+
+function reckon(form) {
+  const { preview, advice, forecast } = form.dataset;
+  const action = actionOf(form);
+  for (const part of $$("[data-for]", form)) part.hidden = !part.dataset.for.split(" ").includes(action);
+  if (form.closest("[hidden], details:not([open]), dialog:not([open])")) return;
+  const state = stateOf(form);
+  state.askers ??= [
+    preview !== undefined && asker(form, "/ui/preview"),
+    advice !== undefined && asker(form, "/ui/advice", advice || undefined),
+    forecast && asker(form, "/ui/forecast"),
+  ].filter(Boolean);
+  for (const ask of state.askers) ask();
+}
+
+const RECKONED = "form[data-preview], form[data-forecast]";
+
+on("input", RECKONED, (form) => {
+  complain(form);
+  reckon(form);
+});
+
+function arrange() {
+  const tabs = $$("[role=tab]");
+  const chosen =
+    tabs.find((tab) => tab.id === remembered("tab")) ??
+    tabs.find((tab) => tab.getAttribute("aria-selected") === "true") ??
+    tabs[0];
+  for (const tab of tabs) {
+    tab.setAttribute("aria-selected", tab === chosen);
+    tab.tabIndex = tab === chosen ? 0 : -1;
+    document.getElementById(tab.getAttribute("aria-controls")).hidden = tab !== chosen;
+  }
+  const again = $("[data-again]");
+  if (again && (again.value = remembered("again") ?? "")) {
+    again.hidden = false;
+    again.lastElementChild.textContent = `Again: ${again.value}`;
+  }
+  // The chosen option may have gone, as when a monster is retired.
+  for (const group of $$("fieldset")) {
+    const radio = $("[type=radio]", group);
+    if (radio && !$(":checked", group)) radio.checked = true;
+  }
+  $$(RECKONED).forEach(reckon);
+}

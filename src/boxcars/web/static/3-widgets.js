@@ -1,0 +1,83 @@
+// Tabs, steppers, the form dialog, and the pad for real dice.
+
+function chooseTab(tab) {
+  for (const one of $$("[role=tab]")) one.setAttribute("aria-selected", one === tab);
+  remembered("tab", tab.id);
+  $("#stage").scrollTop = 0;
+  arrange();
+}
+
+on("click", "[role=tab]", chooseTab);
+on("keydown", "[role=tab]", (tab, event) => {
+  const tabs = $$("[role=tab]");
+  const at = tabs.indexOf(tab);
+  const steps = { ArrowRight: at + 1, ArrowDown: at + 1, ArrowLeft: at - 1, ArrowUp: at - 1, Home: 0, End: -1 };
+  if (!(event.key in steps)) return;
+  event.preventDefault();
+  const next = tabs.at(steps[event.key] % tabs.length);
+  chooseTab(next);
+  next.focus();
+});
+
+function enter(input, value) {
+  input.value = value;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+on("click", "[data-step]", (button) => {
+  const input = $("input", button.parentElement);
+  const stepped = Number(input.value || input.placeholder) + Number(button.dataset.step);
+  enter(input, Math.min(Math.max(stepped, input.min), input.max));
+});
+
+on("click", "[data-add]", (button) => {
+  const die = button.dataset.add;
+  const text = button.form.elements.text.value.trim();
+  const last = new RegExp(`(^|\\+)(\\d*)${die}$`);
+  const more = text.replace(last, (_, before, count) => `${before}${Number(count || 1) + 1}${die}`);
+  enter(button.form.elements.text, more !== text ? more : `${text}${text && "+"}1${die}`);
+});
+
+on("click", "#waiting summary", () => setTimeout(arrange));
+
+on("click", "a[data-dialog]", async (link, event) => {
+  event.preventDefault();
+  const html = await fetch(link.href).then((reply) => reply.text(), () => "");
+  const form = $("#form", parse(html));
+  if (!form) return go(link.href);
+  const dialog = $("#dialog");
+  dialog.lastElementChild.replaceChildren(form);
+  if (!dialog.open) dialog.showModal();
+  $("input[required]", form)?.focus();
+  $$(RECKONED, form).forEach(reckon);
+});
+
+const pad = $("#pad form");
+const padFaces = () => pad.elements.dice.value.split(/[\s,;]+/).filter(Boolean);
+let padFor;
+
+const updatePad = coalesced(async () => {
+  const reply = await post("/ui/pad", { ...gather(padFor), dice: pad.elements.dice.value });
+  complain(pad, reply.error);
+  fill(pad, reply.fill);
+  if (reply.fill && !$("[data-face]", pad) && document.activeElement !== pad.elements.dice) {
+    (reply.fill.pad.includes("data-count") ? pad.elements.dice : $(".primary", pad)).focus();
+  }
+});
+
+on("click", "[data-real]", ({ form }) => {
+  if (!form.reportValidity()) return;
+  padFor = form;
+  fill(pad, { pad: "" });
+  pad.parentElement.showModal();
+  enter(pad.elements.dice, "");
+});
+on("input", "#pad form", updatePad);
+on("click", "[data-face]", (key) => enter(pad.elements.dice, [...padFaces(), key.dataset.face].join(", ")));
+on("click", "[data-erase]", () => enter(pad.elements.dice, padFaces().slice(0, -1).join(", ")));
+on("submit", "#pad form", async (_, event) => {
+  event.preventDefault();
+  if (await send(padFor, null, { dice: pad.elements.dice.value }, pad)) pad.parentElement.close();
+});
+
+arrange();

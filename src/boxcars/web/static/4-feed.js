@@ -1,0 +1,103 @@
+// The live feed. The cursor is the last entry seen, so reconnecting misses and doubles nothing.
+
+const WATCHDOG_MS = 2000;
+const SILENCE_MS = 25000;
+const MOST_CARDS = 200;
+let cursor = Number(document.body.dataset.cursor);
+let stream = null;
+let heard = 0;
+let opened = 0;
+
+function addEntry({ entry, undoes, card, concerns }) {
+  if (entry <= cursor) return;
+  cursor = entry;
+  const feed = $("#feed");
+  if (feed) {
+    const content = parse(card);
+    content.firstElementChild.classList.add("fresh");
+    feed.prepend(content);
+    feed.children[MOST_CARDS]?.remove();
+    $(`[data-entry="${undoes}"]`, feed)?.classList.add("undone");
+    showCard(entry, card);
+  }
+  const mine = JSON.parse(document.body.dataset.mine ?? "null");
+  if (!concerns || !mine || mine.some((name) => concerns.includes(name))) refresh();
+}
+
+const HANDLERS = {
+  entry: addEntry,
+  changed: refresh,
+  ping() {},
+  async reset() {
+    // A form that caused the reset may be about to say where to go.
+    await pause(700);
+    if (!leaving) go("/");
+  },
+};
+
+function setOnline(online) {
+  const words = online ? "" : "Reconnecting…";
+  if ($("#offline").textContent !== words) $("#offline").textContent = words;
+}
+
+function disconnect() {
+  stream?.close();
+  stream = null;
+  heard = 0;
+}
+
+function connect() {
+  disconnect();
+  opened = Date.now();
+  stream = new EventSource(`/ui/events?after=${cursor}&table=${table}`);
+  stream.onerror = disconnect;
+  for (const [name, handle] of Object.entries(HANDLERS)) {
+    stream.addEventListener(name, (event) => {
+      heard = Date.now();
+      setOnline(true);
+      handle(JSON.parse(event.data));
+    });
+  }
+}
+
+// For a stream that has died, and for a tunnel that carries none.
+const poll = coalesced(async () => {
+  try {
+    const reply = await fetch(`/ui/news?after=${cursor}&table=${table}`, { signal: AbortSignal.timeout?.(10000) });
+    if (reply.status === 401) return HANDLERS.reset();
+    setOnline(reply.ok);
+    for (const [, name, data] of (await reply.text()).matchAll(/event: (\w+)\n(?:id: \d+\n)?data: ([^\n]*)/g)) {
+      HANDLERS[name](JSON.parse(data));
+    }
+  } catch {
+    setOnline(false);
+    stale = true;
+  }
+});
+
+function watch() {
+  if (document.hidden) return;
+  if (stale) refresh();
+  if (Date.now() - heard < SILENCE_MS) return;
+  if (!stream || Date.now() - opened > SILENCE_MS) connect();
+  poll();
+}
+
+// Browsers allow six connections to a host, and phones kill a hidden tab's without a word.
+function wake() {
+  if (document.hidden) return disconnect();
+  connect();
+  refresh();
+}
+
+if (cursor) {
+  connect();
+  setInterval(watch, WATCHDOG_MS);
+  document.addEventListener("visibilitychange", wake);
+  addEventListener("online", wake);
+  addEventListener("pageshow", (event) => {
+    leaving = false;
+    if (event.persisted) wake();
+  });
+  addEventListener("pagehide", disconnect);
+}

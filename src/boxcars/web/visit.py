@@ -1,0 +1,109 @@
+"""One request, with the person behind it. Every route is declared with `route`."""
+
+import asyncio
+import inspect
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
+
+import litestar
+import msgspec
+from litestar.handlers import HTTPRouteHandler
+
+from boxcars.campaign import Actor
+from boxcars.errors import NotAllowed, Refusal
+from boxcars.kit.values import read_int, within
+from boxcars.web import limits
+from boxcars.web.site import Site
+
+Who = Literal["anyone", "seated", "gm"]
+Reply = litestar.Response[Any]
+T = TypeVar("T")
+
+GM_COOKIE = "boxcars-gm"
+STRANGER = Actor("", "A stranger")
+_A_YEAR = 365 * 24 * 3600
+
+
+class NoSeat(NotAllowed):
+    """The request came with no token that is good here."""
+
+
+class Visit:
+    def __init__(self, request: litestar.Request[Any, Any, Any], who: Who) -> None:
+        self.request = request
+        self.site: Site = request.app.state.site
+        # Held for the whole request, in case the GM opens another campaign meanwhile.
+        self.seats, self.feed = self.site.seats, self.site.feed
+        self.campaign = self.seats.campaign
+        self.seat_cookie = f"boxcars-{self.seats.table}"
+        self.token, self.by = self._identify()
+        self.seated = self.by is not STRANGER
+        self.person = self.by.id or (request.client.host if request.client else "")
+        self.body = b""
+        self.site.rate.spend(self.person)
+        if who != "anyone" and not self.seated:
+            raise NoSeat("You have no seat at this table. Scan the GM's code, or open their link.")
+        if who == "gm" and not self.by.gm:
+            raise NotAllowed("Only the GM may do that. Ask them.")
+        meant = request.headers.get("x-boxcars-table") or self.text("table")
+        if meant and meant != self.seats.table:
+            raise NoSeat("The GM has opened another campaign. Reload this page.")
+
+    def _identify(self) -> tuple[str, Actor]:
+        kind, _, bearer = self.request.headers.get("authorization", "").partition(" ")
+        cookies = [self.request.cookies.get(name) for name in (GM_COOKIE, self.seat_cookie)]
+        for token in filter(None, [bearer.strip()] if kind.lower() == "bearer" else cookies):
+            if by := self.seats.actors([token])[0]:
+                return token, by
+        return "", STRANGER
+
+    def read(self, kind: type[T]) -> T:
+        try:
+            return msgspec.json.decode(self.body or b"{}", type=kind)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            raise Refusal(
+                f"Cannot read the request: {str(error)[:200]}. Send JSON as /openapi.json says."
+            ) from error
+
+    def part(self, name: str) -> str:
+        """A part of the path."""
+        return str(self.request.path_params[name])
+
+    def text(self, name: str) -> str:
+        """A value from the query; empty if it is not given."""
+        return str(self.request.query_params.get(name, "")).strip()
+
+    def number(self, name: str, least: int = 0, most: int = 10**15) -> int | None:
+        typed, what = self.text(name), f"'{name}'"
+        return within(read_int(typed, what), what, least, most) if typed else None
+
+    def remember(self, reply: Reply, cookie: str, token: str) -> Reply:
+        # Lax, as a link that is scanned or sent arrives from another site.
+        secure = self.request.scope["scheme"] == "https"
+        reply.set_cookie(
+            cookie, token, max_age=_A_YEAR, httponly=True, samesite="lax", secure=secure
+        )
+        return reply
+
+
+def route(
+    line: str, who: Who = "seated", *, largest: int = limits.MAX_BODY
+) -> Callable[[Callable[[Visit], Any]], HTTPRouteHandler]:
+    """Declare `GET /path` or `POST /path`. A plain function runs in a thread, as it may wait."""
+    method, path = line.split()
+
+    def declare(function: Callable[[Visit], Any]) -> HTTPRouteHandler:
+        async def handle(request: litestar.Request[Any, Any, Any]) -> Reply:
+            visit = await asyncio.to_thread(Visit, request, who)
+            if method == "POST":
+                visit.body = await request.body()
+            if inspect.iscoroutinefunction(function):
+                made = await function(visit)
+            else:
+                made = await asyncio.to_thread(function, visit)
+            return made if isinstance(made, litestar.Response) else litestar.Response(made)
+
+        declared = litestar.post if method == "POST" else litestar.get
+        return declared(path, status_code=200, request_max_body_size=largest)(handle)
+
+    return declare

@@ -1,0 +1,94 @@
+"""A real `boxcars serve` on loopback, and clients for it. The benchmark uses these too."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+
+import httpx
+
+# Chromium maps this name to loopback. Unlike localhost, it is not a secure context.
+HOST = "table.test"
+PATIENCE = 120
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+
+
+class Served:
+    def __init__(self, *words):
+        self._words = [str(word) for word in words]
+        self._clients = []
+        self.port = 0
+        self.start()
+
+    def start(self):
+        command = ["serve", "--json", "--port", str(self.port), "--allow-host", HOST]
+        self._errors = tempfile.TemporaryFile("w+")  # noqa: SIM115 (closed by stop)
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "boxcars", *command, *self._words],
+            stdout=subprocess.PIPE,
+            stderr=self._errors,
+            text=True,
+        )
+        self.read_links()
+
+    def read_links(self):
+        links = json.loads(self.process.stdout.readline() or self.stop())
+        self.address, self.gm_link, self.players_link = (
+            links[name] for name in ("address", "gm", "players")
+        )
+        self.port = int(self.address.rpartition(":")[2])
+
+    def stop(self, kill=False):
+        """Gives what it wrote to standard error."""
+        self.process.kill() if kill else self.process.terminate()
+        self.process.communicate(timeout=PATIENCE)
+        with self._errors as errors:
+            errors.seek(0)
+            return errors.read()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for client in self._clients:
+            client.close()
+        assert self.stop() == ""
+
+    def client(self, token=""):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        made = httpx.Client(
+            base_url=self.address, headers=headers, timeout=PATIENCE, trust_env=False
+        )
+        self._clients.append(made)
+        return made
+
+    def gm(self):
+        return self.client(secret_of(self.gm_link))
+
+    def join(self):
+        invite = {"invite": secret_of(self.players_link)}
+        return self.client().post("/api/join", json=invite).json()["token"]
+
+    def player(self, *characters):
+        client = self.client(self.join())
+        for character in characters:
+            client.post("/api/claim", json={"character": character}).raise_for_status()
+        return client
+
+
+def secret_of(link):
+    return link.rpartition("/")[2]
+
+
+def named(link):
+    """A link as a phone on the home network would have it."""
+    return link.replace("127.0.0.1", HOST)
+
+
+def launch(playwright):
+    """The Chromium on PATH, or else the one that scripts/ensure-browser installed."""
+    return playwright.chromium.launch(
+        executable_path=next(filter(None, map(shutil.which, BROWSERS)), None),
+        args=[f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"],
+    )
