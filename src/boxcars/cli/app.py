@@ -35,9 +35,11 @@ WRITTEN = {
     "settings": "setup",
     "rules": "setup",
     "play": "prompt",
+    "serve": "serve",
     "demo": "demo",
     "explain": "guide",
     "completion": "guide",
+    "discord": "discord",
 }
 # Actions with a nicer face than the derived command: the module and its ActionCommand.
 FACES = {"locus.create": ("walkthrough", "CreateCommand"), "odds": ("lab", "OddsCommand")}
