@@ -129,3 +129,15 @@ def test_a_new_campaign_never_overwrites_a_file(tmp_path):
     with pytest.raises(StorageError, match="already exists"):
         Campaign.create(tmp_path / "notes", "Oops")
     assert [(one.name, one.read_text()) for one in tmp_path.iterdir()] == [("notes", "mine")]
+
+
+def test_a_first_change_reads_as_from_the_default(campaign):
+    play(campaign, ["rules --drop xp", "add Bo", "rules --add xp"])
+    steps = ["xp award Bo", "settings soak=off", "settings critical=gm", "undo"]
+    play(campaign, steps)
+    assert [str(change) for one in campaign.log(limit=4) for change in one.changes] == [
+        "Bo: XP 0 → 1",
+        "soak on → off",
+        "critical natural-12 → gm",
+        "critical gm → natural-12",
+    ]

@@ -17,7 +17,7 @@ from boxcars.kit.actor import Actor
 from boxcars.kit.cast import CHARACTER
 from boxcars.kit.character import Character, Fact
 from boxcars.kit.check import ShownDie
-from boxcars.kit.documents import Change
+from boxcars.kit.documents import Change, as_json
 from boxcars.kit.followup import Choice, FollowUp
 from boxcars.kit.params import write
 from boxcars.kit.table import SETTINGS, Table
@@ -137,13 +137,29 @@ def _leaves(path: tuple[str, ...], before: Any, after: Any) -> Iterator[Change]:
         yield Change(path, *(None if side is UNSET else side for side in (before, after)))
 
 
+def _with_defaults(change: Change, struct: type[msgspec.Struct] | None, depth: int) -> Change:
+    """What is not stored is at its default. `struct` is what lies `depth` steps down the path."""
+    inside = change.path[depth:]
+    if struct is None or len(inside) > 1:
+        return change
+    blank = as_json(struct())
+    if inside:
+        sides = (change.before, change.after)
+        return Change(change.path, *(blank.get(inside[0]) if s is UNSET else s for s in sides))
+    return Change(change.path, blank | (change.before or {}), blank | (change.after or {}))
+
+
 def _changed(table: Table, entry: Entry, change: Change) -> Iterator[Changed]:
     key, path = change.path[0], change.path[1:]
     id = key.removeprefix(CHARACTER)
     if key.startswith(SETTINGS):
+        kinds = {SETTINGS + rule.name: rule.settings for rule in table.rules}
+        change = _with_defaults(change, kinds.get(key), 1)
         for leaf in _leaves(path, change.before, change.after):
             yield Changed("", leaf.path[0], leaf.before, leaf.after)
     elif key.startswith(CHARACTER) and path and table.by.plays(id):
+        parts = {rule.name: rule.sheet for rule in table.rules}
+        change = _with_defaults(change, parts.get(path[0]), 2)
         labels = {field.path: field.param.label for rule in table.rules for field in rule.fields}
         for leaf in _leaves(path, change.before, change.after):
             if leaf.path == ("notes",) and not table.by.gm:
