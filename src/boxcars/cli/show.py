@@ -93,7 +93,7 @@ def show_waiting(follow_up: Waiting, program: str, lead: str = "") -> None:
 def _slices(cells: list[list[str]]) -> Iterator[list[list[str]]]:
     """A table of short figures that is too wide goes on below, with its first column again."""
     first, *others = [max(map(len, column)) + 2 for column in zip(*cells, strict=True)]
-    is_figures = len(others) > 4 and max(others) <= _LONGEST_FIGURE + 2
+    is_figures = len(others) > 6 or (len(others) > 4 and max(others) <= _LONGEST_FIGURE + 2)
     room, start = width() - first, 0
     for stop in range(2, len(others) + 1) if is_figures and first < room else ():
         if sum(others[start:stop]) > room:

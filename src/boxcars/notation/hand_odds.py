@@ -32,11 +32,11 @@ def _kept(hand: Hand, keep: Keep) -> Hand:
 def _cost(hands: Hands) -> float:
     """Of making one new hand from one of these."""
     longest = max(map(len, hands.ways), default=0)
-    return 600 + 40 * longest + step_cost(hands.total.bit_length(), hands.total.bit_length() / 4)
+    return 800 + 40 * longest + step_cost(hands.total.bit_length(), hands.total.bit_length() / 4)
 
 
 def joined(budget: Budget, left: Hands, right: Hands, keep: Keep | None = None) -> Hands:
-    budget.spend(3_000 + len(left.ways) * len(right.ways) * (_cost(left) + _cost(right)))
+    budget.spend(8_000 + len(left.ways) * len(right.ways) * (_cost(left) + _cost(right)))
     ways: dict[Hand, int] = {}
     for hand, way in left.ways.items():
         for other, other_way in right.ways.items():
@@ -58,7 +58,7 @@ def mixed(budget: Budget, parts: Sequence[tuple[int, Hands]], out_of: int = 1) -
     total = lcm(*[hands.total for _, hands in parts])
     ways: dict[Hand, int] = {}
     for factor, hands in parts:
-        budget.spend(len(hands.ways) * _cost(hands))
+        budget.spend(4_000 + len(hands.ways) * _cost(hands))
         factor *= total // hands.total
         for hand, way in hands.ways.items():
             ways[hand] = ways.get(hand, 0) + way * factor

@@ -92,6 +92,7 @@ def _out_of_reach(root: Node, depth: int | None, reason: str, alone: bool) -> To
             break
     advice = ", or ".join([*(ways_out or ["use fewer dice"]), "simulate it with --samples"])
     shown = text if len(text) <= 60 else text[:59] + "…"
+    shown += "" if alone else " and the rolls before it"
     return TooLarge(
         f"Exact odds of {shown} are out of reach: {reason}. {advice[0].upper()}{advice[1:]}."
     )

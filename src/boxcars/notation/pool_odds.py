@@ -48,6 +48,7 @@ def pool_odds(
 def pool_hands(planner: Planner, sources: Sequence[Source], keeps: Sequence[Keep]) -> Hands:
     parts: list[Hands] = []
     for die, count in sources:
+        planner.spend(20 * count)
         parts += [hand_odds.single_dice(planner, die) if isinstance(die, Tally) else die] * count
     hands = hand_odds.pooled(planner, parts, hand_odds.early(keeps[0]) if keeps else None)
     for keep in keeps:
@@ -80,8 +81,8 @@ def _tuned(
         )
     if at_an_end and kept >= _MANY_FOR_EACH_DROPPED * (size - kept):
         return None
-    die, is_mixed = dice[0][0], len(dice) > 1
-    if at_an_end and not is_mixed and not counting and _is_plain(die):
+    die = dice[0][0]
+    if at_an_end and len(dice) == 1 and not counting and _is_plain(die):
         return keep_plain(planner, size, die.size, kept, highest=start > 0)
     if at_an_end and kept == 1 and size <= _FEW:
         every: list[Odds] = [die for die, count in dice for _ in range(count)]

@@ -14,6 +14,7 @@ from boxcars.odds.threshold import Hands, Source
 
 # Past this many dice, Miller's recurrence on one exploding die beats a pass for each die.
 _FEW_EXPLODING = 150
+_SETTING_UP = 40_000
 
 
 def term_odds(die: DieOdds, counts: Tally, term: Term) -> Odds:
@@ -50,6 +51,7 @@ def _top_face_depth(die: DieOdds, modifiers: Sequence[Modifier]) -> int | None:
 def source(die: DieOdds, count: int, modifiers: Sequence[Modifier], then: Keep | None) -> Source:
     """The dice that are left after the modifiers, ready to be kept or dropped by `then`."""
     planner = die.planner
+    planner.spend(_SETTING_UP)
     first_keep = _index(modifiers, Keep)
     if first_keep < len(modifiers):
         keep = modifiers[first_keep]

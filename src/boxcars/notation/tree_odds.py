@@ -145,7 +145,7 @@ class TreeOdds:
 
     def _die(self, term: Term, sides: Sides, counts: Tally) -> DieOdds:
         faces = faces_of(sides)
-        self.planner.spend(10_000 + 10 * len(faces))
+        self.planner.spend(30_000 + 10 * len(faces))
         if isinstance(sides, int):
             fresh = Tally(faces, [1] * sides, sides)
         else:

@@ -6,7 +6,7 @@ from typing import Any
 from boxcars.errors import Refusal, TooLarge
 from boxcars.odds.budget import Odds, OverBudget, result_of
 from boxcars.odds.distribution import Distribution, from_tally
-from boxcars.odds.operators import COMPARISONS
+from boxcars.odds.operators import COMPARISONS, Value
 from boxcars.odds.planner import Planner
 from boxcars.odds.repeats import rolled_count
 from boxcars.odds.tally import Tally
@@ -24,7 +24,10 @@ def combine(sign: str, left: object, right: object) -> Distribution[Any]:
     uncut = 1 - second.cut
     if sign == "@" and second.cut:
         uncut = sum((chance * uncut**count for count, chance in first.items()), Fraction(0))
-    found = from_tally(result_of(odds), 1 - (1 - first.cut) * uncut)
+    tally = result_of(odds)
+    if not isinstance(tally.values, range):
+        tally = Tally(list(map(_simplest, tally.values)), tally.ways, tally.total)
+    found = from_tally(tally, 1 - (1 - first.cut) * uncut)
     return found.map(bool) if sign in COMPARISONS else found
 
 
@@ -48,5 +51,8 @@ def _tally(odds: Distribution[Any]) -> Tally:
     outcomes, ways = zip(*odds.weights(), strict=True)
     if not all(isinstance(outcome, int | Fraction | float) for outcome in outcomes):
         raise Refusal("Arithmetic needs numbers. Turn named outcomes into numbers with map().")
-    values = [int(outcome) if outcome % 1 == 0 else Fraction(outcome) for outcome in outcomes]
-    return Tally(values, list(ways), sum(ways))
+    return Tally(list(map(_simplest, outcomes)), list(ways), sum(ways))
+
+
+def _simplest(number: Value | float) -> Value:
+    return int(number) if number % 1 == 0 else Fraction(number)

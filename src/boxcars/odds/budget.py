@@ -20,7 +20,7 @@ MAX_TABLE_BITS = 160_000_000
 
 # Costs are nanoseconds on the machine that the estimates were fitted to.
 MAX_WORK = 10e9
-MAX_PLANNING = 0.4e9
+MAX_PLANNING = 0.35e9
 _TRIVIAL = 0.2e6
 _STEP = 12_000
 

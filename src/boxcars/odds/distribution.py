@@ -241,8 +241,6 @@ def from_tally(tally: Tally, cut: Fraction | int = 0) -> Distribution[Any]:
     values, ways = tally.values, tally.ways
     if not all(ways):
         values, ways = list(compress(values, ways)), list(filter(None, ways))
-    if not isinstance(values, range) and Fraction in set(map(type, values)):
-        values = [value.numerator if value.denominator == 1 else value for value in values]
     found._outcomes, found._weights, found._total = values, ways, tally.total
     found._order = None
     found.cut = Fraction(cut) if cut else _NEVER

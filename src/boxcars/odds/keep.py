@@ -40,12 +40,28 @@ def _highest_plain(count: int, sides: int, kept: int) -> list[int]:
             for face, way, spill in zip(range(1, sides + 1), others, spills, strict=False)
         ]
         ways = list(accumulate(ways))
-        factor = comb(count, above)
-        for index in range(above + 1):
-            place, stride = above + index * (sides - 1), kept - index
-            # With dice above it, t cannot be the top face.
-            for way in others[:-1] if above else others:
-                ways[place] += factor * way
-                place += stride
-            factor = -factor * (above - index) // (index + 1)
+        # With dice above it, t cannot be the top face.
+        _add_binomial(
+            ways, others[:-1] if above else others, comb(count, above), above, kept, sides
+        )
     return ways[: kept * (sides - 1) + 1]
+
+
+def _add_binomial(
+    ways: list[int], weights: list[int], factor: int, above: int, kept: int, sides: int
+) -> None:
+    """Add (1 - x^(sides - t))^above for each t. Its two halves share their products."""
+    for low in range(above // 2 + 1):
+        high = above - low
+        place, stride = above + low * (sides - 1), kept - low
+        mirror, mirror_stride = above + high * (sides - 1), kept - high
+        for weight in weights:
+            weight *= factor
+            ways[place] += weight
+            if above & 1:
+                ways[mirror] -= weight
+            elif low != high:
+                ways[mirror] += weight
+            place += stride
+            mirror += mirror_stride
+        factor = -factor * high // (low + 1)

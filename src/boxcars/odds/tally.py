@@ -171,7 +171,7 @@ def times(left: Tally, right: Tally) -> Tally:
             ways[place] += way * other
             place += stride
     values = list(compress(range(len(ways)), ways)) or [0]
-    return Tally(values, list(filter(None, ways)) or [0], left.total * right.total)
+    return Tally(values, [ways[value] for value in values], left.total * right.total)
 
 
 def mix(factors: Sequence[int], out_of: int, *parts: Tally) -> Tally:

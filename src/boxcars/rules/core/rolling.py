@@ -19,6 +19,15 @@ if TYPE_CHECKING:
     from boxcars.notation.tree import Reading
 
 
+_NEEDS = {
+    ">=": "{} or more",
+    "<=": "{} or less",
+    ">": "more than {}",
+    "<": "less than {}",
+    "=": "exactly {}",
+}
+
+
 class TextResult(Result, frozen=True, omit_defaults=True):
     """A granted success has no total. Several results have only `results` and `faces`."""
 
@@ -54,7 +63,7 @@ class TextCheck(Check[TextResult], frozen=True):
     def grant(self, rounding: Rounding) -> TextResult:
         """L2: a check succeeds, a percentile die shows 100, and anything else is its mean."""
         from boxcars.notation.average import mean
-        from boxcars.notation.tree import Comparison, terms
+        from boxcars.notation.tree import Comparison, Term, terms
 
         root, *others = (expression.root for expression in _read(self.text).expressions)
         if others:
@@ -63,15 +72,14 @@ class TextCheck(Check[TextResult], frozen=True):
             )
         if isinstance(root, Comparison):
             return TextResult(grade="success", success=True)
-        match list(terms(root)):
-            case [term] if term == type(term)(count=1, sides=100):
-                return TextResult(total=self.resolve(GivenDice([100])).total)
+        if list(terms(root)) == [Term(count=1, sides=100)]:
+            return TextResult(total=self.resolve(GivenDice([100])).total)
         return TextResult(total=(math.ceil if rounding == "up" else math.floor)(mean(root)))
 
     def rank(self, result: TextResult) -> tuple[int, ...]:
         """L3: the grade, then the total: the lower one if the check rolls under."""
         margin = (result.total or 0) - (result.target or 0)
-        sign = getattr(_read(self.text).expressions[0].root, "sign", ">")
+        sign = self._sign()
         better = margin if ">" in sign else -margin if "<" in sign else -abs(margin)
         return *super().rank(result), better
 
@@ -102,13 +110,16 @@ class TextCheck(Check[TextResult], frozen=True):
         words = total if rolled.arithmetic == total else f"{rolled.arithmetic} = {total}"
         if rolled.target is None:
             return "" if words == total else words
-        sign = getattr(_read(self.text).expressions[0].root, "sign", "")
-        return f"{words}, needs {_NEEDS[sign].format(rolled.target)}"
+        return f"{words}, needs {_NEEDS[self._sign()].format(rolled.target)}"
 
     def verdict(self, result: TextResult) -> str:
         if result.grade is None:
             return f"Total {result.total}"
         return result.grade.capitalize() + ("" if result.total is None else f" ({result.total})")
+
+    def _sign(self) -> str:
+        """Of the check. With no target, higher is better."""
+        return getattr(_read(self.text).expressions[0].root, "sign", ">")
 
     def _roll(self, dice: Dice) -> tuple[list["Roll"], list[int]]:
         from boxcars.notation import Roll
@@ -120,15 +131,6 @@ class TextCheck(Check[TextResult], frozen=True):
     def _again(self, result: TextResult) -> list["Roll"]:
         """The stored faces give back what became of each die."""
         return self._roll(GivenDice(result.faces))[0]
-
-
-_NEEDS = {
-    ">=": "{} or more",
-    "<=": "{} or less",
-    ">": "more than {}",
-    "<": "less than {}",
-    "=": "exactly {}",
-}
 
 
 class SeveralRolls(TextCheck, frozen=True):
