@@ -9,7 +9,7 @@ from boxcars.errors import TooLarge
 from boxcars.odds.solver.game import Decision, Move, Turn
 from boxcars.odds.solver.solve import expected, solve
 
-MAX_BRANCHES = 400_000
+MAX_BRANCHES = 1_000_000
 _WON = "won"
 
 Position = tuple[int, int]
@@ -88,7 +88,31 @@ class Run:
             spans.append((made, least, held, choice))
         return spans
 
+    def guide(self, words: Callable[[Any], str], least_held: int = 0) -> list[list[str]]:
+        """The plan as rows of roll numbers and advice. Neighbours that agree share a row."""
+        by_roll: dict[int, list[tuple[int, int, str]]] = {}
+        for made, least, most, choice in self.spans():
+            if most >= least_held:
+                by_roll.setdefault(made + 1, []).append((least, most, words(choice)))
+        rows: list[list[str]] = []
+        for number, spans in by_roll.items():
+            advice, rolls = _by_stock(spans), str(number)
+            if rows and rows[-1][1] == advice:
+                rolls = f"{rows.pop()[0].partition('–')[0]}–{number}"
+            rows.append([rolls, advice])
+        return rows
+
     def left_over(self) -> Fraction:
         """The stock at the end, on average."""
         counts = expected(self._game, self._start, self._plan.picks)
         return sum((held * p for held, p in counts.items() if held != _WON), Fraction(0))
+
+
+def _by_stock(spans: list[tuple[int, int, str]]) -> str:
+    if len(spans) == 1:
+        return spans[0][2]
+    (_, first_most, first), *middle, (last_least, _, last) = spans
+    between = [f"{words} with {low}" + f"–{high}" * (low < high) for low, high, words in middle]
+    return ", ".join(
+        [f"{first} with up to {first_most}", *between, f"{last} with {last_least} or more"]
+    )

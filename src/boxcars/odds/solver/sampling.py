@@ -2,33 +2,33 @@
 
 import random
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate
-from math import sqrt
 from typing import Any, NamedTuple
 
-from boxcars.odds import progress
+from boxcars.odds import Distribution, progress
+from boxcars.odds.simulation import mean_error
 from boxcars.odds.solver.game import Game, P, Turn
-
-_Z_95 = 1.96
 
 
 class Sample(NamedTuple):
     runs: int
-    sums: Counter[Any]
-    squares: Counter[Any]
+    seen: dict[Any, Counter[int]]
+    """For each event, how many games had it once, twice, and so on."""
+
+    def _odds(self, event: object) -> Distribution[int]:
+        games = self.seen.get(event, Counter())
+        return Distribution({0: self.runs - games.total(), **games})
 
     def means(self) -> dict[Any, Fraction]:
         """How often each event happened in a game, on average."""
-        return {event: Fraction(count, self.runs) for event, count in self.sums.items()}
+        return {event: self._odds(event).mean() for event in self.seen}
 
     def error(self, event: object) -> float:
         """The 95% margin of an event's mean. By the rule of three, it is never 0."""
-        mean = self.sums[event] / self.runs
-        variance = max(self.squares[event] / self.runs - mean**2, 0)
-        return max(_Z_95 * sqrt(variance / self.runs), 3 / self.runs)
+        return max(mean_error(self._odds(event), self.runs), 3 / self.runs)
 
 
 def sample(game: Game[P], start: P, runs: int) -> Sample:
@@ -39,7 +39,7 @@ def sample(game: Game[P], start: P, runs: int) -> Sample:
         return [below / turn.total for below in accumulate(turn.weights(turn.first_picks))]
 
     uniform = random.Random(0).random
-    found = Sample(runs, Counter(), Counter())
+    found = Sample(runs, defaultdict(Counter))
     for run in range(runs):
         if run % 100 == 0:
             progress.report(run / runs)
@@ -51,6 +51,5 @@ def sample(game: Game[P], start: P, runs: int) -> Sample:
             position, seat, events = game.after(position, seat, outcome)
             happened += events
         for event, count in Counter(happened).items():
-            found.sums[event] += count
-            found.squares[event] += count * count
+            found.seen[event][count] += 1
     return found

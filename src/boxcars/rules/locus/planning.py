@@ -98,19 +98,7 @@ def _advice(ahead: Prospect, run: Run, points: int, rolls: int, now: Fraction) -
 
 
 def _plan_grid(run: Run) -> Grid:
-    """Neighbouring rolls with the same advice share a row."""
-    steps: dict[int, list[str]] = {}
-    for made, least, most, choice in run.spans():
-        if most:
-            held = f"{max(least, 1)}" + f"–{most}" * (max(least, 1) < most)
-            steps.setdefault(made + 1, []).append(f"{choice} with {held}")
-    rows: list[list[str]] = []
-    for number, texts in steps.items():
-        advice, span = ", ".join(texts), str(number)
-        if rows and rows[-1][1] == advice:
-            span = f"{rows.pop()[0].partition('–')[0]}–{number}"
-        rows.append([span, advice])
-    return Grid("The plan", ["Roll", "Choice, by the points then held"], rows)
+    return Grid("The plan", ["Roll", "Choice, by the points then held"], run.guide(str, 1))
 
 
 def report(ahead: Prospect, points: int, rolls: int, failed: bool) -> Report:

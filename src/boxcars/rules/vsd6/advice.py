@@ -30,8 +30,8 @@ def advise(
     """Should you bank dice, spend them, or Take 5?"""
     from boxcars.rules.vsd6.planning import report, ways_to_roll, ways_with_pool
 
-    settings, ahead = table.settings(Vsd6Settings), [*[pool] * (pool is not None), *(pools or [])]
-    sizes = [size for size in ahead if size is not None]
+    settings = table.settings(Vsd6Settings)
+    sizes = [size for size in (pool, *(pools or ())) if size is not None]
     if len(sizes) + (roll is not None) > MAX_ROLLS:
         raise TooLarge(f"A plan covers at most {MAX_ROLLS} rolls. Give fewer pools.")
     if roll is not None:

@@ -148,7 +148,7 @@ def report(
     sure = chance(run.best) == 1
     outlook = f"{goal} is certain" if sure else f"{percent_text(chance(run.best))} for {goal}"
     if later:
-        outlook += f", and the plan makes {average_text(run.value)} of the {rolls} rolls on average"
+        outlook += f", and the plan wins {average_text(run.value)} of the {rolls} rolls on average"
     else:
         outlook += f", with {dice_count(reserve - run.best.added)} left in reserve"
     advice = f"{_sentence(run.best.words())}: {outlook}."
@@ -168,7 +168,7 @@ def report(
         "plan": [described(*step) for step in steps],
     }
     needed = f"{need}+" if need < 6 else "6"
-    header = ["Choice", needed, "Critical", "Disaster", "Reserve", *["Rolls made"] * (rolls > 1)]
+    header = ["Choice", needed, "Critical", "Disaster", "Reserve", *["Rolls won"] * (rolls > 1)]
     title = f"With {dice_count(reserve)} in reserve"
     blocks: list[str | Grid] = [
         advice,

@@ -23,8 +23,9 @@ CLOSE = Fraction(1, 20)
 _KINDS = {"Even": (0, 0, 0), "Brute": (-2, 4, -2), "Duellist": (2, -2, -2), "Armored": (-2, -2, 4)}
 _STEP = 2
 """The width of a band of the rule's tables."""
-_MOST_SHIFTS = 3
-_MOST_LOW = 40
+_MOST_SHIFTS = 4
+_MOST_LIFE = 40
+"""Past this a fight drags, so a monster gets higher ratings instead."""
 _SEARCH_SIZE, _SEARCH_HITS = 12_000, 40_000
 _FINAL_SIZE, _FINAL_HITS = 60_000, 200_000
 
@@ -61,7 +62,7 @@ class _Search:
         self._table, self._party, self._tactics = table, party, tactics
         self._wanted, self._count = wanted, count
         life = sum(sum(pools_of(one).values()) for one in party)
-        self._top = max(min(5 * _MOST_LOW // 2, (MAX_LIFE - life) // count) - 3, 0)
+        self._top = max(min(_MOST_LIFE, (MAX_LIFE - life) // count) - 3, 0)
         self._guess = life * len(party) // count**2
         sheets = [one.part(XceptionalSheet) for one in party]
         self._matched = (
@@ -96,7 +97,7 @@ class _Search:
         while abs(tried[-1][1]) > CLOSE and len(tried) <= _MOST_SHIFTS:
             ratings = [rating + shift for rating in ratings]
             tried.append(self._sized(ratings))
-        numbers = min(tried, key=lambda one: abs(one[1]))[0]
+        numbers = min(reversed(tried), key=lambda one: abs(one[1]))[0]
         return _Found(kind, numbers, self._forecast(numbers, _FINAL_SIZE, _FINAL_HITS))
 
 

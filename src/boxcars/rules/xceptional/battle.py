@@ -58,7 +58,7 @@ class Bout:
 
 
 class Lineup:
-    """The attacks of one round, while the same fighters stand. None once a side is out."""
+    """The attacks of one round, while the same fighters stand; no attacks once a side is out."""
 
     def __init__(self, standing: tuple[int, ...], bouts: list[Bout]) -> None:
         self.standing, self.bouts = standing, bouts

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from boxcars.kit import Character, Grid, Report
 from boxcars.kit.words import listed
 from boxcars.odds import fraction_text, percent_text
+from boxcars.odds.simulation import chance_error
 from boxcars.odds.solver import Decision
 from boxcars.odds.text import average_text
 from boxcars.rules.xceptional.battle import DOWN, HIT, NEW_ROUND, SPENT, WIN, Battle, Bout, Tactics
@@ -49,7 +50,8 @@ def _assumptions(asked: Battle, found: Forecast) -> str:
     if found.sample:
         words.append(
             f"This fight is too large to solve exactly, so it was simulated {found.sample.runs:,} "
-            "times; the margin is at 95% confidence."
+            f"times; each chance is within {chance_error(found.sample.runs):.1%}, at 95% "
+            "confidence."
         )
     if battle.tactics.best_hits:
         words.append("Players place hits to raise the chance to win, and the GM to lower it.")
@@ -59,7 +61,7 @@ def _assumptions(asked: Battle, found: Forecast) -> str:
     if luck and not any(battle.points):
         words.append(f"No one has a {luck.point}.")
     elif luck and found.sample:
-        words.append(f"{luck.point}s reroll the first failures; the best use would win more.")
+        words.append(f"{luck.point}s reroll the first failures, which is not their best use.")
     elif luck:
         words.append(f"{luck.point}s are spent in the best way.")
     return " ".join(words)
@@ -90,8 +92,8 @@ def _advice(found: Forecast, placements: list[_Tip], point: _Tip | None) -> str:
     who = str(party[0]) if len(party) == 1 else "The party"
     label = " (simulated)" if found.sample else ""
     advice = (
-        f"{who} beats {listed(battle.monsters, most=4)} {chance_text(found)} of the time{label}, "
-        f"in a fight of about {float(found.rounds):.1f} rounds"
+        f"{who} wins {chance_text(found)} of the time{label} against "
+        f"{listed(battle.monsters, most=4)}, in a fight of about {float(found.rounds):.1f} rounds"
     )
     tips = []
     if point and point.best == "declare":

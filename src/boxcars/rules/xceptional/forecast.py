@@ -1,6 +1,7 @@
 """What to expect of a fight: solved exactly if it is small enough, or else simulated."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
 from math import prod
 from typing import Any, NamedTuple
@@ -8,13 +9,13 @@ from typing import Any, NamedTuple
 from boxcars.odds.solver import Plan, Sample, expected, sample, solve
 from boxcars.rules.xceptional.battle import NEW_ROUND, WIN, Battle, Position
 
-MAX_SIZE = 1_000_000
+MAX_SIZE = 1_400_000
 MAX_FIGHTS = 20_000
 MAX_SIMULATED_HITS = 1_000_000
 
 _CHOICES_COST = 4
-_LUCK_COST = 3
-_LIFE_THAT_DOUBLES = 150
+_LUCK_COST = 4
+_LENGTH_THAT_DOUBLES = 40_000
 
 
 class Forecast(NamedTuple):
@@ -37,7 +38,7 @@ class Forecast(NamedTuple):
         return 1 + self.times(NEW_ROUND)
 
 
-def _side_positions(wounds: list[int], luck: list[int], exposed: int) -> int:
+def _side_positions(wounds: list[int], luck: Sequence[int], exposed: int) -> int:
     """The ways that a side can stand, if only the first `exposed` on their feet are attacked."""
     by_standing = {0: 1}
     for ways, points in zip(wounds, luck, strict=True):
@@ -49,16 +50,22 @@ def _side_positions(wounds: list[int], luck: list[int], exposed: int) -> int:
     return sum(count for standing, count in by_standing.items() if standing)
 
 
+def _positions(battle: Battle, wounds: list[int], luck: Sequence[int]) -> int:
+    heroes, foes, spread = len(battle.party), len(battle.monsters), battle.tactics.spread
+    party = _side_positions(wounds[:heroes], luck, foes if spread else 1)
+    return party * _side_positions(wounds[heroes:], [0] * foes, heroes if spread else 1)
+
+
 def size(battle: Battle) -> int:
     """A bound on the turns to work out, weighted by their choices and their fractions' length."""
-    wounds, heroes = [prod(pools) for pools in battle.start[2]], len(battle.party)
-    foes, spread = len(battle.monsters), battle.tactics.spread
-    party = _side_positions(wounds[:heroes], list(battle.points), foes if spread else 1)
-    monsters = _side_positions(wounds[heroes:], [0] * foes, heroes if spread else 1)
-    cost = _CHOICES_COST if _has_choices(battle) else 1
-    cost *= _LUCK_COST if any(battle.points) else 1
-    turns = party * monsters * (heroes + foes)
-    return turns * cost * (_LIFE_THAT_DOUBLES + battle.life) // _LIFE_THAT_DOUBLES
+    pools, heroes, fighters = battle.start[2], len(battle.party), len(battle.fighters)
+    turns = fighters * _positions(battle, [prod(one) for one in pools], battle.points)
+    # Each lineup brings a denominator of its own, once for each hit that it can last.
+    lineups = _positions(battle, [1] * fighters, [0] * heroes)
+    lasting = sum(sum(map(sum, side)) // len(side) for side in (pools[:heroes], pools[heroes:]))
+    length = lineups * lasting * fighters * (fighters + 6)
+    cost = (_CHOICES_COST if _has_choices(battle) else 1) + _LUCK_COST * any(battle.points)
+    return turns * cost * (_LENGTH_THAT_DOUBLES + length) // _LENGTH_THAT_DOUBLES
 
 
 def _has_choices(battle: Battle) -> bool:

@@ -36,6 +36,7 @@ class Rolls:
         self._table = table
         self._by_habit = by_habit
         self._firsts = cache(self._first_results)
+        self._reroll_odds = cache(FiveByFive.reroll_odds)
         self.ending = cache(self._ending)
         self.turn = cache(self._turn)
 
@@ -63,7 +64,7 @@ class Rolls:
                 return kept
             rerolled = Chance(
                 (self.ending(stance, grade, aim, True), ways)
-                for grade, ways in check.reroll_odds(first).weights()
+                for grade, ways in self._reroll_odds(check, first).weights()
             )
             return rerolled if self._by_habit else Decision({"keep": kept, "reroll": rerolled})
 

@@ -102,12 +102,8 @@ def _advice(ahead: Prospect, options: list[_Option], best: _Option) -> str:
     return f"Don't draw: no DM within reach improves on the throw's {plain}."
 
 
-def _plan_grid(ahead: Prospect, run: Run) -> Grid:
-    steps: dict[int, list[str]] = {}
-    for made, least, most, dm in run.spans():
-        held = f"{least}" if least == most else f"{least}–{most}"
-        steps.setdefault(made, []).append(f"{f'{dm:+}' if dm else 'none'} at {held}")
-    rows = [[str(made + 1), ", ".join(texts)] for made, texts in steps.items()]
+def _plan_grid(run: Run) -> Grid:
+    rows = run.guide(lambda dm: f"{dm:+}" if dm else "none")
     title = f"The plan, which leaves {float(run.left_over()):.1f} XP on average"
     return Grid(title, ["Throw", "Draw, by the XP then held"], rows)
 
@@ -150,4 +146,4 @@ def report(ahead: Prospect, draw_arguments: dict[str, Any]) -> Report:
         ],
     }
     grid = Grid(f"With {ahead.xp} XP", header, rows, options.index(best))
-    return Report(data, [advice, grid, *([_plan_grid(ahead, run)] if several else [])])
+    return Report(data, [advice, grid, *([_plan_grid(run)] if several else [])])
