@@ -58,6 +58,8 @@ EACH_PATH = {
     "keep exploded": "3d3!kh2",
     "drop exploded": "3d3!dl2",
     "keep then explode": "3d4kh2!",
+    "drop exploded at both ends": "3d3!dl1dh2",
+    "drop at both ends then explode": "4d3dl1dh1!",
     "keep twice": "3d3!kh3kl2",
     "best total": "{2d4,1d8,1d3*2}kh1",
     "product": "2d4*2d4*1d3",

@@ -12,6 +12,7 @@ from boxcars.odds.polynomial import is_flat
 from boxcars.odds.ranks import ranks_sum
 from boxcars.odds.tally import Tally, collect
 from boxcars.odds.threshold import Hands, Source, Threshold
+from boxcars.odds.trimming import trimmed
 
 # Dropping a few from many is quicker by thresholds than by placing every kept die.
 _MANY_FOR_EACH_DROPPED = 24
@@ -26,7 +27,7 @@ def pool_odds(
     singles = [(die, count) for die, count in sources if isinstance(die, Tally)]
     if len(singles) == len(sources):
         size = sum(count for _, count in singles)
-        start, stop = _window(size, keeps)
+        start, stop = window(size, keeps)
         tuned = _tuned(planner, singles, size, start, stop, counting)
         if tuned:
             return tuned
@@ -37,6 +38,10 @@ def pool_odds(
     if len(keeps) == 1 and keeps[0].amount:
         keep = keeps[0]
         return Threshold(planner, keep.amount, keep.highest, keep.drop, score).odds(sources)
+    if all(keep.drop for keep in keeps):
+        low, high = (sum(k.amount for k in keeps if k.highest is end) for end in (False, True))
+        pool = [(_as_hands(planner, die), count) for die, count in sources]
+        return trimmed(planner, pool, low, high, score)
     hands = pool_hands(planner, sources, keeps)
     planner.spend(sum(1_000 + 400 * len(hand) for hand in hands.ways))
     return collect(
@@ -49,14 +54,19 @@ def pool_hands(planner: Planner, sources: Sequence[Source], keeps: Sequence[Keep
     parts: list[Hands] = []
     for die, count in sources:
         planner.spend(20 * count)
-        parts += [hand_odds.single_dice(planner, die) if isinstance(die, Tally) else die] * count
+        parts += [_as_hands(planner, die)] * count
     hands = hand_odds.pooled(planner, parts, hand_odds.early(keeps[0]) if keeps else None)
     for keep in keeps:
         hands = hand_odds.after_keep(planner, hands, keep)
     return hands
 
 
-def _window(size: int, keeps: Sequence[Keep]) -> tuple[int, int]:
+def _as_hands(planner: Planner, die: Tally | Hands) -> Hands:
+    return hand_odds.single_dice(planner, die) if isinstance(die, Tally) else die
+
+
+def window(size: int, keeps: Sequence[Keep]) -> tuple[int, int]:
+    """The start and stop of the ranks that are left of `size` dice."""
     start, stop = 0, size
     for keep in keeps:
         first, last = keep.window(stop - start)

@@ -1,16 +1,17 @@
 """The odds of one dice term, once its die is known."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from boxcars.notation import hand_odds
 from boxcars.notation.die_odds import DieOdds, adds_dice
-from boxcars.notation.pool_odds import pool_hands, pool_odds
+from boxcars.notation.pool_odds import pool_hands, pool_odds, window
 from boxcars.notation.tree import Count, Explode, Keep, Modifier, Term
 from boxcars.odds import repeats
 from boxcars.odds.budget import Odds
 from boxcars.odds.polynomial import is_flat
 from boxcars.odds.tally import Tally, certain
-from boxcars.odds.threshold import Hands, Source
+from boxcars.odds.threshold import Hands, Source, Threshold
 
 # Past this many dice, Miller's recurrence on one exploding die beats a pass for each die.
 _FEW_EXPLODING = 150
@@ -25,7 +26,7 @@ def term_odds(die: DieOdds, counts: Tally, term: Term) -> Odds:
         ]
         if counts.total == 1 and parts:
             return parts[0][1]
-        return planner.mix(parts or [(0, certain(0))], counts.total)
+        return planner.mix(parts, counts.total)
     is_plain = isinstance(die.faces, range) and len(die.faces) > 1 and not counting
     fewest, most, sides = int(counts.low), int(counts.high), len(die.faces)
     if counts.ways == [counts.total]:
@@ -81,6 +82,10 @@ def _kept(die: DieOdds, count: int, modifiers: Sequence[Modifier], counting: Cou
     sources = [source(die, count, modifiers[:start], keeps[0])]
     if not later:
         return pool_odds(planner, sources, keeps, counting)
+    first, last = window(count, keeps)
+    if isinstance(sources[0][0], Tally) and first < last and (first == 0 or last == count):
+        becomes = partial(die.score, modifiers=later, counting=counting)
+        return Threshold(planner, last - first, first > 0, False, becomes=becomes).odds(sources)
     return _scored(die, pool_hands(planner, sources, keeps), later, counting)
 
 
@@ -92,4 +97,4 @@ def _scored(die: DieOdds, hands: Hands, later: Sequence[Modifier], counting: Cou
         (way, planner.add_all([planner.power(scores[face], hand.count(face)) for face in {*hand}]))
         for hand, way in hands.ways.items()
     ]
-    return planner.mix(parts or [(0, certain(0))], hands.total)
+    return planner.mix(parts, hands.total)

@@ -101,7 +101,7 @@ class TreeOdds:
         ]
         if out_of == 1 and parts:
             return parts[0][1]
-        return self.planner.mix(parts or [(0, certain(0))], out_of, nested=False)
+        return self.planner.mix(parts, out_of, nested=False)
 
     def _sources(self, group: Group) -> list[Source]:
         if not group.pooled:

@@ -135,7 +135,7 @@ class Planner(Budget):
 
         `nested` says that every part's total divides the largest one.
         """
-        factors, inputs = zip(*parts, strict=True)
+        factors, inputs = zip(*(parts or [(0, certain(0))]), strict=True)
         if nested:
             bits = max([odds.bits for odds in inputs])
         else:

@@ -32,13 +32,17 @@ Source: TypeAlias = tuple[Tally | Hands, int]
 
 
 class Threshold(NamedTuple):
-    """Keep, or drop, the `amount` (1 or more) highest or lowest dice, and add up their scores."""
+    """Keep, or drop, the `amount` (1 or more) highest or lowest dice, and add up their scores.
+
+    To keep among single dice whose score is left to chance, give `becomes` in place of `score`.
+    """
 
     planner: Planner
     amount: int
     highest: bool
     drop: bool
-    score: Score
+    score: Score = None
+    becomes: Callable[[Tally], Odds] | None = None
 
     def odds(self, sources: Sequence[Source]) -> Odds:
         """Each source is one die, or what one die becomes, and how many there are of it."""
@@ -50,15 +54,22 @@ class Threshold(NamedTuple):
         before = self._pool(sources, None)
         for value in sorted(values, reverse=self.highest):
             after = self._pool(sources, value)
-            points = self.score(value) if self.score else value
-            for sign, series in ((1, before), (-1, after)):
-                for passed, odds in series.items():
-                    rest = certain((self.amount - passed) * (-points if self.drop else points))
-                    parts.append((sign, self.planner.add(odds, rest)))
+            one = self._scored(certain(value))
+            one = self.planner.negate(one) if self.drop else one
+            for passed in before.keys() | after.keys():
+                rest = self.planner.power(one, self.amount - passed)
+                for sign, series in ((1, before), (-1, after)):
+                    if passed in series:
+                        parts.append((sign, self.planner.add(series[passed], rest)))
             before = after
         # What is left are pools with fewer than `amount` dice in all.
         parts += [(1, odds) for odds in before.values()]
-        return self.planner.mix(parts or [(0, certain(0))])
+        return self.planner.mix(parts)
+
+    def _scored(self, die: Tally) -> Odds:
+        if self.becomes:
+            return self.becomes(die)
+        return self.planner.apply(die, self.score) if self.score else die
 
     def _pool(self, sources: Sequence[Source], value: Value | None) -> _Series:
         series: _Series | None = None
@@ -85,7 +96,7 @@ class Threshold(NamedTuple):
             if bool(passed) == self.drop:
                 series[passed] = Tally((0,), [sum(part.ways)], part.total)
             else:
-                series[passed] = self.planner.apply(part, self.score) if self.score else part
+                series[passed] = self._scored(part)
         return series
 
     def _hand(self, hands: Hands, value: Value | None) -> _Series:
