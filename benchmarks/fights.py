@@ -2,8 +2,10 @@
 
 Each figure is the CPU time of a fresh process that has warmed up on another duel, so no cache
 holds the answer. boxcars answers the whole question through `Campaign.ask`, with rounds, hits and
-the report; icepool finds only who wins, as an absorbing chain. Each of its idioms is tried, and the
-best counts. The rules are written again here for icepool, so equal answers are a second opinion.
+the report; icepool finds only who wins. It does so in two ways, each with several idioms, of which
+the best counts: by its own solver of absorbing chains, `map(repeat="inf")`; and by hand, taking out
+the rounds with no hit so that the chain has no loops. The rules are written again here for icepool,
+so equal answers are a second opinion.
 """
 
 import argparse
@@ -15,6 +17,7 @@ import tempfile
 import time
 from fractions import Fraction
 from functools import cache
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,7 +45,8 @@ MONSTERS = {
 }
 DUELS = [("Bo", "Imp"), ("Ava", "Troll"), ("Bo", "Wight")]
 WARM_UP = "Cy", "Imp"
-IDIOMS = ["a step a roll", "a step a round", "a step a round, monster's pools first"]
+AS_A_CHAIN = ["a step a round", "a step a round, monster's pools first", "a step a roll"]
+BY_HAND = ["rounds that hit, repeated", "recursion"]
 MELEE = ["--party", "Ava,Bo,Cy,Di", "--monsters", "Ogre,Wight,Drake"]
 
 
@@ -131,7 +135,21 @@ def icepool_duel(idiom, hero, monster):
     def whole_round(now):
         return now if now in (won, lost) else roll(now).map(defence, star=False)
 
+    @cache
+    def hitting_round(now):
+        return now if now in (won, lost) else whole_round(now).reroll([now], depth="inf")
+
+    @cache
+    def ending(now):
+        return now if now in (won, lost) else hitting_round(now).map(ending, star=False).simplify()
+
     start = Die([state(hero.pools, monster.pools, 0)])
+    if idiom == "recursion":
+        return ending(start.outcomes()[0]).probability(won)
+    if idiom == "rounds that hit, repeated":
+        for _ in range(sum(hero.pools + monster.pools)):
+            start = start.map(hitting_round, star=False).simplify()
+        return start.probability(won)
     step = whole_round if "round" in idiom else roll
     return start.map(step, star=False, repeat="inf").probability(won)
 
@@ -145,16 +163,21 @@ def measure_here(idiom, hero, monster):
 
 
 def compare(pair, runs):
-    """The best seconds of each idiom. They take turns, to share any noise."""
-    best, answers = {}, set()
+    """The best seconds of boxcars, and of each of icepool's ways. They take turns, to share noise."""
+    ways = [["boxcars"], list(AS_A_CHAIN), list(BY_HAND)]
+    best, answers = [inf] * len(ways), set()
     for run in range(runs):
-        for idiom in ("boxcars", *IDIOMS):
-            if run and best[idiom] > 3 * min(best[one] for one in IDIOMS):
-                continue
-            command = [sys.executable, "-m", "benchmarks.fights", "--here", idiom, *pair]
-            seconds, win = json.loads(subprocess.check_output(command))
-            best[idiom] = min(seconds, best.get(idiom, seconds))
-            answers.add(win)
+        for number, idioms in enumerate(ways):
+            for idiom in list(idioms) if run == 0 or best[number] < 5 else ():
+                command = [sys.executable, "-m", "benchmarks.fights", "--here", idiom, *pair]
+                patience = None if best[number] == inf else 3 * best[number] + 10
+                try:
+                    seconds, win = json.loads(subprocess.check_output(command, timeout=patience))
+                except subprocess.TimeoutExpired:
+                    idioms.remove(idiom)
+                    continue
+                best[number] = min(best[number], seconds)
+                answers.add(win)
     if len(answers) > 1:
         raise SystemExit(f"The answers for {' against '.join(pair)} differ.")
     return best
@@ -185,13 +208,12 @@ def main():
     if arguments.here:
         measure_here(*arguments.here)
         return
-    print("| Duel | boxcars, ms | icepool, ms | Times as fast (goal: 20) | icepool's best idiom |")
-    print("|---|--:|--:|--:|---|")
+    theirs = "icepool's chain, ms | Times as fast (goal: 20) | icepool by hand, ms | Times as fast"
+    print(f"| Duel | boxcars, ms | {theirs} |\n|---|--:|--:|--:|--:|--:|")
     for pair in DUELS:
-        best = compare(pair, arguments.runs)
-        ours, idiom = best["boxcars"], min(IDIOMS, key=best.get)
-        figures = f"{ours * 1e3:,.1f} | {best[idiom] * 1e3:,.0f} | {best[idiom] / ours:,.0f}"
-        print(f"| {' against '.join(pair)} | {figures} | {idiom} |", flush=True)
+        ours, *others = compare(pair, arguments.runs)
+        figures = " | ".join(f"{seconds * 1e3:,.0f} | {seconds / ours:,.0f}" for seconds in others)
+        print(f"| {' against '.join(pair)} | {ours * 1e3:.1f} | {figures} |", flush=True)
     print("\n| 4 against 3, exactly | Wall, s | CPU, s | Peak memory, MB |\n|---|--:|--:|--:|")
     for hits, goal in (("usual", " (goal: 5 s, 500 MB)"), ("best", "")):
         wall, cpu, megabytes = min(melee("--hits", hits) for _ in range(min(arguments.runs, 2)))

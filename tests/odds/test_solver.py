@@ -25,6 +25,9 @@ class Ladder:
     def seats(self, position):
         return len(self.rings[position])
 
+    def ring(self, position):
+        return [(position, seat) for seat in range(self.seats(position))]
+
     def turn(self, position, seat):
         return self.rings[position][seat]
 

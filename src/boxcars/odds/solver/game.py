@@ -1,18 +1,18 @@
 """How a game is described: positions, and at each a ring of turns made of chances and decisions."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from math import lcm
-from typing import Any, Protocol, TypeAlias, TypeVar
-
-P = TypeVar("P", bound=Hashable)
+from typing import Any, Protocol, TypeAlias
 
 Events: TypeAlias = tuple[Hashable, ...]
 """What a move counts towards, such as a win or a hit taken."""
-Move: TypeAlias = tuple[P, int, Events]
+Move: TypeAlias = tuple[int, int, Events]
 """The next position, whose turn it is there, and what happened on the way."""
 Picks: TypeAlias = tuple[int, ...]
 """The option taken at each decision of a turn."""
 
+OVER = 0
+"""The position at which every game ends."""
 PASS = "pass"
 """The outcome that leaves the position as it is, and hands on to the next turn of the ring."""
 
@@ -94,6 +94,9 @@ class Turn:
             self._weights[picks] = flow
         return self._weights[picks]
 
+    def passed(self, weights: list[int]) -> int:
+        return 0 if self.passing is None else weights[self.passing]
+
 
 def _collect(branch: Hashable, found: dict[Hashable, None]) -> None:
     if branch not in found:
@@ -109,17 +112,24 @@ def _leads_to_pass(branch: Hashable) -> bool:
     return branch == PASS
 
 
-class Game(Protocol[P]):
-    """Something is used up with every outcome but a PASS, so no other move can lead back."""
+class Game(Protocol):
+    """Something is used up with every outcome but a PASS, so no other move can lead back.
 
-    def left(self, position: P) -> int:
+    A position is a whole number, so that like moves from different positions are one sum.
+    """
+
+    def left(self, position: int) -> int:
         """How much is left to use up. Every outcome but a PASS lowers it."""
 
-    def seats(self, position: P) -> int:
-        """How many turns make up the ring; 0 when the game is over."""
+    def ring(self, position: int) -> Sequence[Hashable]:
+        """A key for each seat, in order of play; none if it is OVER.
 
-    def turn(self, position: P, seat: int) -> Turn:
+        Seats with equal keys have the same turn, and each outcome does the same at both: it has
+        the same events and next seat, and either ends the game or changes the position as much.
+        """
+
+    def turn(self, position: int, seat: int) -> Turn:
         """What can happen at one seat. The turns of a ring cannot all be sure to PASS."""
 
-    def after(self, position: P, seat: int, outcome: Any) -> Move[P]:
+    def after(self, position: int, seat: int, outcome: Any) -> Move:
         """Where an outcome of the turn at `seat` leads."""

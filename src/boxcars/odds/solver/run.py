@@ -1,19 +1,17 @@
 """A run of rolls with a stock of something scarce: the game behind every question of spending."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from fractions import Fraction
 from functools import cache
 from typing import Any, NamedTuple
 
 from boxcars.errors import TooLarge
-from boxcars.odds.solver.game import Decision, Move, Turn
-from boxcars.odds.solver.solve import expected, solve
+from boxcars.odds.solver.expectation import expected
+from boxcars.odds.solver.game import OVER, Decision, Move, Turn
+from boxcars.odds.solver.solve import solve
 
 MAX_BRANCHES = 1_000_000
 _WON = "won"
-
-Position = tuple[int, int]
-"""The rolls made, and the stock held."""
 
 
 class Step(NamedTuple):
@@ -25,24 +23,34 @@ class Step(NamedTuple):
 
 
 class _Rolls:
+    """A position holds the rolls still to make, and the stock. Events are wins and its changes."""
+
     def __init__(self, rolls: int, decision: Callable[[int, int], Decision]) -> None:
         self._rolls = rolls
         self._decision = decision
         self._turn = cache(Turn)
 
-    def left(self, position: Position) -> int:
-        return self._rolls - position[0]
+    def position(self, made: int, held: int) -> int:
+        return held * (self._rolls + 1) + self._rolls - made
 
-    def seats(self, position: Position) -> int:
-        return min(self.left(position), 1)
+    def made_and_held(self, position: int) -> tuple[int, int]:
+        held, left = divmod(position, self._rolls + 1)
+        return self._rolls - left, held
 
-    def turn(self, position: Position, seat: int) -> Turn:
-        return self._turn(self._decision(*position))
+    def left(self, position: int) -> int:
+        return position % (self._rolls + 1)
 
-    def after(self, position: Position, seat: int, outcome: Step) -> Move[Position]:
-        made, held = position[0] + 1, position[1] + outcome.change
-        events = (_WON,) * outcome.won + (held,) * (made == self._rolls)
-        return (made, held), 0, events
+    def ring(self, position: int) -> list[Hashable]:
+        return [(self.turn(position, 0), self.left(position) == 1)] if position != OVER else []
+
+    def turn(self, position: int, seat: int) -> Turn:
+        return self._turn(self._decision(*self.made_and_held(position)))
+
+    def after(self, position: int, seat: int, outcome: Step) -> Move:
+        made, held = self.made_and_held(position)
+        reached = self.position(made + 1, held + outcome.change)
+        events = (outcome.change, _WON) if outcome.won else (outcome.change,)
+        return reached if self.left(reached) else OVER, 0, events
 
 
 class Run:
@@ -67,21 +75,22 @@ class Run:
                 f"That plan has about {branches:,} branches to weigh; the limit is "
                 f"{MAX_BRANCHES:,}. {way_out}"
             )
-        self._game, self._start, self._decision = _Rolls(rolls, decision), (0, held), decision
+        self._game, self._held, self._decision = _Rolls(rolls, decision), held, decision
+        self._start = self._game.position(0, held)
         self._plan = solve(self._game, self._start, _WON)
         self.value = self._plan.value
         """The rolls won, on average."""
-        self.options = self._plan.options(decision(*self._start))
+        self.options = self._plan.options(decision(0, held))
         """The value of each first choice, with best play after it."""
-        self.best = self.choice(*self._start)
+        self.best = self.choice(0, held)
 
     def choice(self, made: int, held: int) -> Any:
-        return self._plan.choice((made, held), self._decision(made, held))
+        return self._plan.choice(self._game.position(made, held), self._decision(made, held))
 
     def spans(self) -> list[tuple[int, int, int, Any]]:
         """The whole plan, as (rolls made, least held, most held, choice), in order."""
         spans: list[tuple[int, int, int, Any]] = []
-        for made, held in sorted(filter(self._game.left, self._plan.picks)):
+        for made, held in sorted(map(self._game.made_and_held, self._plan.picks)):
             choice, least = self.choice(made, held), held
             if spans and (spans[-1][0], spans[-1][3]) == (made, choice):
                 least = spans.pop()[1]
@@ -105,7 +114,8 @@ class Run:
     def left_over(self) -> Fraction:
         """The stock at the end, on average."""
         counts = expected(self._game, self._start, self._plan.picks)
-        return sum((held * p for held, p in counts.items() if held != _WON), Fraction(0))
+        changes = (change * times for change, times in counts.items() if change != _WON)
+        return sum(changes, Fraction(self._held))
 
 
 def _by_stock(spans: list[tuple[int, int, str]]) -> str:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from boxcars.odds import Distribution, progress
 from boxcars.odds.simulation import mean_error
-from boxcars.odds.solver.game import Game, P, Turn
+from boxcars.odds.solver.game import OVER, Game, Turn
 
 
 class Sample(NamedTuple):
@@ -31,7 +31,7 @@ class Sample(NamedTuple):
         return max(mean_error(self._odds(event), self.runs), 3 / self.runs)
 
 
-def sample(game: Game[P], start: P, runs: int) -> Sample:
+def sample(game: Game, start: int, runs: int) -> Sample:
     """Play `runs` games, taking the first option of every decision. The answer is repeatable."""
 
     @cache
@@ -45,7 +45,7 @@ def sample(game: Game[P], start: P, runs: int) -> Sample:
             progress.report(run / runs)
         position, seat = start, 0
         happened: list[Any] = []
-        while game.seats(position):
+        while position != OVER:
             turn = game.turn(position, seat)
             outcome = turn.outcomes[bisect_right(thresholds(turn), uniform())]
             position, seat, events = game.after(position, seat, outcome)

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from boxcars.errors import TooLarge
 from boxcars.kit import Character, Refusal, Table
-from boxcars.odds.solver import PASS, Decision, Events, Move, Turn
+from boxcars.odds.solver import OVER, PASS, Decision, Events, Move, Turn
 from boxcars.rules.xceptional.check import FiveByFive
 from boxcars.rules.xceptional.hits import Chooser, after_hit, usual_pool
 from boxcars.rules.xceptional.matchup import Stance, critical_factor, matchup, usual_pair
+from boxcars.rules.xceptional.positions import Layout, Pools
 from boxcars.rules.xceptional.rolls import Aim, Rolls
 from boxcars.rules.xceptional.sheet import XceptionalSheet, is_out
 from boxcars.rules.xceptional.sides import pools_of
@@ -19,9 +20,6 @@ WIN, NEW_ROUND, HIT, DOWN, SPENT = "win", "new round", "hit", "down", "spent"
 """Events. The last three come with the fighter's number."""
 
 _REMEMBERED = 50_000
-
-Pools = tuple[int, ...]
-"""A fighter's pools in sheet order. Empty for one who is out."""
 
 
 class Tactics(NamedTuple):
@@ -37,7 +35,9 @@ class Tactics(NamedTuple):
 class Bout:
     """One fighter's attack on another. Fighters are numbered, the party first."""
 
-    def __init__(self, fighters: Sequence[Character], attacker: int, target: int) -> None:
+    def __init__(
+        self, fighters: Sequence[Character], layout: Layout, attacker: int, target: int
+    ) -> None:
         self.stance: Stance = "defend" if fighters[attacker].monster else "attack"
         self.attacker, self.target = attacker, target
         self.roller, foe = (attacker, target) if self.stance == "attack" else (target, attacker)
@@ -52,22 +52,12 @@ class Bout:
             ) from None
         sheets = player.part(XceptionalSheet), monster.part(XceptionalSheet)
         self.factors = met.skill_factor, critical_factor(self.stance, *sheets)
-        self.trait, names = met.trait, list(pools_of(player))
-        self.trait_pool = names.index(met.trait.name) if met.trait.name in names else None
-        self.target_pools = tuple(pools_of(fighters[target]))
-
-
-class Lineup:
-    """The attacks of one round, while the same fighters stand; no attacks once a side is out."""
-
-    def __init__(self, standing: tuple[int, ...], bouts: list[Bout]) -> None:
-        self.standing, self.bouts = standing, bouts
-
-
-Position = tuple[int, Lineup, tuple[Pools, ...], tuple[int, ...]]
-"""The life and luck points left in all, who stands, their pools, and each character's luck."""
-
-_OVER: Position = 0, Lineup((), []), (), ()
+        self.trait, self.target_pools = met.trait, tuple(pools_of(fighters[target]))
+        own = dict(zip(pools_of(player), layout.pools[self.roller], strict=True))
+        self.trait_pool, self.luck = own.get(met.trait.name), layout.points[self.roller]
+        read = {*layout.pools[target], self.luck, self.trait_pool}
+        self.reads = layout.standing + sum(field.mask for field in read if field)
+        """The bits of a position on which this bout depends."""
 
 
 class Battle:
@@ -76,18 +66,20 @@ class Battle:
     ) -> None:
         self.table, self.party, self.monsters, self.tactics = table, party, monsters, tactics
         self.fighters = [*party, *monsters]
-        pools = tuple(tuple(pools_of(one).values()) for one in self.fighters)
-        self.life = sum(map(sum, pools))
+        self.pools = [tuple(pools_of(one).values()) for one in self.fighters]
+        self.life = sum(map(sum, self.pools))
         if self.life > MAX_LIFE:
             raise TooLarge(
                 f"The fighters' pools hold {self.life:,} points in all; the limit is {MAX_LIFE:,}."
             )
         self.points = tuple(map(self._points_of, party))
+        self._layout = Layout(self.pools, self.points)
+        self.start = self._layout.start
         numbers = range(len(self.fighters))
         self._order = sorted(numbers, key=lambda n: (n < len(party)) == tactics.monsters_first)
         self._rolls = Rolls(table, by_habit=tactics.by_habit)
         self._bouts = {
-            pair: Bout(self.fighters, *pair)
+            pair: Bout(self.fighters, self._layout, *pair)
             for player in numbers[: len(party)]
             for monster in numbers[len(party) :]
             for pair in ((player, monster), (monster, player))
@@ -95,7 +87,6 @@ class Battle:
         self._lineup = lru_cache(_REMEMBERED)(self._line_up)
         self._aim = lru_cache(_REMEMBERED)(self._take_aim)
         self._turn = lru_cache(_REMEMBERED)(self._roll)
-        self.start = self._position(self._lineup(tuple(self._order)), pools, self.points)
 
     def by_habit(self) -> "Battle":
         tactics = self.tactics._replace(best_hits=False, by_habit=True)
@@ -105,11 +96,8 @@ class Battle:
         luck, given = self.table.luck, self.tactics.points
         return 0 if luck is None else luck.held(character) if given is None else given
 
-    @staticmethod
-    def _position(lineup: Lineup, pools: tuple[Pools, ...], points: tuple[int, ...]) -> Position:
-        return (sum(map(sum, pools)) + sum(points), lineup, pools, points)
-
-    def _line_up(self, standing: tuple[int, ...]) -> Lineup:
+    def _line_up(self, bits: int) -> list[Bout]:
+        standing = [one for one in self._order if bits & self._layout.stands[one].mask]
         party = [one for one in standing if one < len(self.party)]
         monsters = [one for one in standing if one >= len(self.party)]
         bouts = []
@@ -117,7 +105,7 @@ class Battle:
             side, foes = (party, monsters) if attacker in party else (monsters, party)
             target = foes[side.index(attacker) % len(foes) if self.tactics.spread else 0]
             bouts.append(self._bouts[attacker, target])
-        return Lineup(standing, bouts)
+        return bouts
 
     def _take_aim(self, names: tuple[str, ...], pools: Pools, stance: Stance, trait: str) -> Aim:
         def choices(chooser: Chooser) -> tuple[int, ...]:
@@ -136,69 +124,60 @@ class Battle:
 
     def opening_placement(self, bout: Bout) -> Decision | None:
         """Where the player may put the hit, should a first bout be a plain success."""
-        pools = self.start[2][bout.target]
+        pools = self.pools[bout.target]
         aim = self._aim(bout.target_pools, pools, bout.stance, bout.trait.name)
         ending = self._rolls.ending(bout.stance, "success", aim, False)
         return ending if isinstance(ending, Decision) else None
 
-    def left(self, position: Position) -> int:
-        return position[0]
+    def bouts(self, position: int) -> list[Bout]:
+        """The attacks of a round, by those who stand. There are none once a side is out."""
+        return self._lineup(position & self._layout.standing)
 
-    def seats(self, position: Position) -> int:
-        return len(position[1].bouts)
+    def left(self, position: int) -> int:
+        return position >> self._layout.left.shift
 
-    def turn(self, position: Position, seat: int) -> Turn:
-        _, lineup, pools, points = position
-        bout = lineup.bouts[seat]
-        trait = bout.trait.level if bout.trait_pool is None else pools[bout.roller][bout.trait_pool]
-        return self._turn(bout, trait, pools[bout.target], points[bout.roller] > 0)
+    def ring(self, position: int) -> list[int]:
+        return [(position & bout.reads) + seat for seat, bout in enumerate(self.bouts(position))]
 
-    def after(self, position: Position, seat: int, outcome: Any) -> Move[Position]:
-        left, lineup, pools, points = position
-        bout, again = lineup.bouts[seat], False
+    def turn(self, position: int, seat: int) -> Turn:
+        bout = self.bouts(position)[seat]
+        trait = bout.trait_pool.read(position) if bout.trait_pool else bout.trait.level
+        pools = self._layout.pools_of(position, bout.target)
+        return self._turn(bout, trait, pools, position & bout.luck.mask > 0)
+
+    def after(self, position: int, seat: int, outcome: Any) -> Move:
+        layout, bouts = self._layout, self.bouts(position)
+        bout, again = bouts[seat], False
         events: Events = ()
         if outcome is not PASS:
             pool, again, spent = outcome
             if spent:
-                left, events = left - 1, ((SPENT, bout.roller),)
-                points = _with(points, bout.roller, points[bout.roller] - 1)
+                position, events = layout.less(position, bout.luck, 1), ((SPENT, bout.roller),)
             if pool is not None:
-                left, events = left - 1, (*events, (HIT, bout.target))
-                hurt = _hurt(pools[bout.target], pool)
-                pools = _with(pools, bout.target, hurt)
-                if not hurt:
-                    return self._fall(lineup, bout, pools, points, events)
-            position = left, lineup, pools, points
+                field, events = layout.pools[bout.target][pool], (*events, (HIT, bout.target))
+                loss = _loss(field.read(position))
+                if loss is None:
+                    return self._fall(position, bout, events)
+                position = layout.less(position, field, loss)
         if again:
             return position, seat, events
-        if seat + 1 < len(lineup.bouts):
+        if seat + 1 < len(bouts):
             return position, seat + 1, events
         return position, 0, (*events, NEW_ROUND)
 
-    def _fall(
-        self,
-        lineup: Lineup,
-        bout: Bout,
-        pools: tuple[Pools, ...],
-        points: tuple[int, ...],
-        events: Events,
-    ) -> Move[Position]:
+    def _fall(self, position: int, bout: Bout, events: Events) -> Move:
         """The target is out, so any repeat roll stops (X8)."""
+        position = self._layout.without(position, bout.target)
+        attackers = [one.attacker for one in self.bouts(position)]
         events = (*events, (DOWN, bout.target))
-        lineup = self._lineup(tuple(one for one in lineup.standing if one != bout.target))
-        if not lineup.bouts:
-            return _OVER, 0, (*events, WIN) if bout.stance == "attack" else events
-        if bout.stance == "defend":
-            points = _with(points, bout.target, 0)
-        seat = (lineup.standing.index(bout.attacker) + 1) % len(lineup.bouts)
-        return self._position(lineup, pools, points), seat, events if seat else (*events, NEW_ROUND)
+        if not attackers:
+            return OVER, 0, (*events, WIN) if bout.stance == "attack" else events
+        seat = (attackers.index(bout.attacker) + 1) % len(attackers)
+        return position, seat, events if seat else (*events, NEW_ROUND)
 
 
-def _with(items: tuple[Any, ...], place: int, item: Any) -> tuple[Any, ...]:
-    return (*items[:place], item, *items[place + 1 :])
-
-
-@lru_cache(_REMEMBERED)
-def _hurt(pools: Pools, place: int) -> Pools:
-    left = after_hit({str(number): points for number, points in enumerate(pools)}, str(place))
-    return () if is_out(left) else tuple(left.values())
+@lru_cache(MAX_LIFE)
+def _loss(points: int) -> int | None:
+    """What a hit takes from a pool of that size; None if it puts the fighter out."""
+    left = after_hit({"": points}, "")
+    return None if is_out(left) else points - left[""]

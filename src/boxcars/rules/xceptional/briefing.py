@@ -70,7 +70,7 @@ def _assumptions(asked: Battle, found: Forecast) -> str:
 def _placements(found: Forecast) -> list[_Tip]:
     """The hit of the first attack on each fighter, as the sheets stand."""
     tips: dict[int, _Tip] = {}
-    for seat, bout in enumerate(found.battle.start[1].bouts):
+    for seat, bout in enumerate(found.battle.bouts(found.battle.start)):
         decision = found.battle.opening_placement(bout)
         if found.plan and decision and bout.target not in tips:
             wins = found.plan.options(decision, seat)
@@ -83,7 +83,7 @@ def _first_point(found: Forecast) -> _Tip | None:
     battle = found.battle
     root = battle.turn(battle.start, 0).nodes[-1]
     if found.plan and isinstance(root, Decision):
-        return _Tip(battle.start[1].bouts[0], found.plan.options(root))
+        return _Tip(battle.bouts(battle.start)[0], found.plan.options(root))
     return None
 
 

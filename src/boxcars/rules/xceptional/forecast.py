@@ -7,7 +7,7 @@ from math import prod
 from typing import Any, NamedTuple
 
 from boxcars.odds.solver import Plan, Sample, expected, sample, solve
-from boxcars.rules.xceptional.battle import NEW_ROUND, WIN, Battle, Position
+from boxcars.rules.xceptional.battle import NEW_ROUND, WIN, Battle
 
 MAX_SIZE = 1_400_000
 MAX_FIGHTS = 20_000
@@ -22,7 +22,7 @@ class Forecast(NamedTuple):
     battle: Battle
     """As it was played, which for a simulation is by habit."""
     counts: dict[Any, Fraction]
-    plan: Plan[Position] | None = None
+    plan: Plan | None = None
     sample: Sample | None = None
 
     def times(self, *event: object) -> Fraction:
@@ -58,7 +58,7 @@ def _positions(battle: Battle, wounds: list[int], luck: Sequence[int]) -> int:
 
 def size(battle: Battle) -> int:
     """A bound on the turns to work out, weighted by their choices and their fractions' length."""
-    pools, heroes, fighters = battle.start[2], len(battle.party), len(battle.fighters)
+    pools, heroes, fighters = battle.pools, len(battle.party), len(battle.fighters)
     turns = fighters * _positions(battle, [prod(one) for one in pools], battle.points)
     # Each lineup brings a denominator of its own, once for each hit that it can last.
     lineups = _positions(battle, [1] * fighters, [0] * heroes)
