@@ -1,10 +1,12 @@
 """A real `boxcars serve` on loopback, and clients for it. The benchmark uses these too."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 
 import httpx
 
@@ -15,7 +17,8 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stab
 
 
 class Served:
-    def __init__(self, *words):
+    def __init__(self, home, *words):
+        self.home = home
         self._words = [str(word) for word in words]
         self._clients = []
         self.port = 0
@@ -29,6 +32,8 @@ class Served:
             stdout=subprocess.PIPE,
             stderr=self._errors,
             text=True,
+            env={name: value for name, value in os.environ.items() if "BOXCARS_" not in name}
+            | {"BOXCARS_HOME": str(self.home)},
         )
         self.read_links()
 
@@ -57,11 +62,18 @@ class Served:
 
     def client(self, token=""):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
+        # There is no TLS here, and loading certificates for each client is slow.
         made = httpx.Client(
-            base_url=self.address, headers=headers, timeout=PATIENCE, trust_env=False
+            base_url=self.address, headers=headers, timeout=PATIENCE, trust_env=False, verify=False
         )
         self._clients.append(made)
         return made
+
+    def open_sample(self):
+        """Go on to a fresh sample campaign, and give its file."""
+        self.gm().post("/ui/campaign/sample").raise_for_status()
+        self.read_links()
+        return json.loads((self.home / "campaigns.json").read_text())["current"]
 
     def gm(self):
         return self.client(secret_of(self.gm_link))
@@ -75,6 +87,29 @@ class Served:
         for character in characters:
             client.post("/api/claim", json={"character": character}).raise_for_status()
         return client
+
+
+def do(client, action, dice=None, key=None, **arguments):
+    return client.post(f"/api/do/{action}", json={"arguments": arguments, "dice": dice, "key": key})
+
+
+@contextmanager
+def following(client, path="/api/events", **headers):
+    """The (name, data) of each event after the first ping."""
+
+    def events(lines):
+        name = None
+        for line in lines:
+            field, _, value = line.partition(": ")
+            name = value if field == "event" else name
+            if field == "data":
+                yield name, json.loads(value)
+
+    with client.stream("GET", path, headers=headers) as reply:
+        assert reply.headers["x-accel-buffering"] == "no"
+        stream = events(reply.iter_lines())
+        assert next(stream)[0] == "ping"
+        yield (event for event in stream if event[0] != "ping")
 
 
 def secret_of(link):

@@ -1,16 +1,29 @@
 """Which questions are worth asking beside a roll that is being put together."""
 
+from typing import Any
+
+from msgspec.structs import replace
+
 from boxcars.campaign import Campaign, Request, rulebook
 from boxcars.campaign.phrases import write_phrase
+from boxcars.kit.values import read_int, within
 
-_ADVISERS = {"vsd6.roll": "vsd6.advise", "xp.throw": "xp.advise"}
+MOST_AHEAD = 20
 
 
-def questions(campaign: Campaign, roll: Request) -> list[Request]:
-    asked = [_ADVISERS[roll.action]] if roll.action in _ADVISERS else []
-    options = rulebook.action(roll.action).option_params(campaign.rules())
-    character = roll.arguments.get("character")
-    if character and any(option.name == "locus" for option in options):
-        asked += ["locus.advise"] * bool(campaign.sheet(character, by=roll.by)["locus"]["points"])
+def questions(campaign: Campaign, roll: Request, ahead: str) -> list[Request]:
+    """`ahead` counts the rolls like it to plan for. With just one, nothing is worth saving."""
+    rolls = within(read_int(ahead, "'ahead'"), "'ahead'", 1, MOST_AHEAD)
+    asked: dict[str, dict[str, Any]] = {}
+    if roll.action == "vsd6.roll":
+        plain = roll.arguments | dict.fromkeys(("bank", "spend", "take_5"))
+        if check := campaign.rehearse(replace(roll, arguments=plain)).check:
+            asked["vsd6.advise"] = {"pools": [check["pool"]] * (rolls - 1)}
+    elif roll.action == "xp.throw":
+        asked["xp.advise"] = {"throws": rolls}
+    options = [one.name for one in rulebook.action(roll.action).option_params(campaign.rules())]
+    who = roll.arguments.get("character")
+    if who and "locus" in options and campaign.sheet(who, by=roll.by)["locus"]["points"]:
+        asked["locus.advise"] = {"rolls": rolls}
     phrase = write_phrase(roll.action, roll.arguments)
-    return [Request(question, {"roll": phrase}, roll.by) for question in asked]
+    return [Request(name, {"roll": phrase, **more}, roll.by) for name, more in asked.items()]

@@ -10,7 +10,7 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.types import ASGIApp
 
 from boxcars.campaign import exchange
-from boxcars.errors import BoxcarsError, NotAllowed, RuleError, StorageError
+from boxcars.errors import BoxcarsError, NotAllowed, StorageError
 from boxcars.web import api, backstage, controls, doors, files, limits, pages, render
 from boxcars.web.guard import guarded
 from boxcars.web.site import Site
@@ -21,7 +21,6 @@ _STATUS = (
     (NotAllowed, 403),
     (limits.TooMany, 429),
     (StorageError, 503),
-    (RuleError, 500),
     (BoxcarsError, 400),
 )
 _WORDS = {

@@ -47,8 +47,8 @@ def _tones(chart: Chart) -> dict[str, int]:
     grades = list(chart.odds.ranks())
     ramps = [(grades, tuple(range(_TONES)))]
     if chart.successes:
-        failing = [grade for grade in grades if grade not in chart.successes]
-        ramps = [(failing, _FAILING), (list(chart.successes), _SUCCEEDING)]
+        least = next((at for at, one in enumerate(grades) if one in chart.successes), len(grades))
+        ramps = [(grades[:least], _FAILING), (grades[least:], _SUCCEEDING)]
     return {
         outcome_text(grade): ramp[round((at + 0.5) * len(ramp) / len(family) - 0.5)]
         for family, ramp in ramps

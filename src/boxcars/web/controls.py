@@ -23,6 +23,8 @@ class Sent(play.Answer, kw_only=True):
     action: str = ""
     follow_up: str = ""
     was: dict[str, str] = {}
+    ahead: str = "1"
+    """How many rolls like this one the advice should plan for."""
     name: str = ""
     """Of a saved roll."""
 
@@ -89,7 +91,7 @@ async def advise(visit: Visit) -> Said:
 
 def _questions(visit: Visit, sent: Sent) -> list[Request]:
     try:
-        return advice.questions(visit.campaign, _request(visit, sent))
+        return advice.questions(visit.campaign, _request(visit, sent), sent.ahead)
     except BoxcarsError:
         return []
 

@@ -1,10 +1,10 @@
 """How much one person may ask of the server."""
 
 import threading
-import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic
 
 from boxcars.errors import TooLarge
 
@@ -32,7 +32,7 @@ class Rate:
 
     def spend(self, person: str) -> None:
         with self._lock:
-            now = time.monotonic()
+            now = monotonic()
             left, then = self._buckets.pop(person, (self._burst, now))
             left = min(left + (now - then) * self._a_second, self._burst)
             self._buckets[person] = left - (left >= 1), now

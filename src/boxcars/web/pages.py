@@ -116,6 +116,4 @@ def form(visit: Visit) -> Reply:
         raise Refusal(f"This campaign does not use {action.rule.name}. The GM can add it.")
     given = {name: visit.text(name) for name in visit.request.query_params}
     first = given.pop("first", "").split()
-    derived = shell.form(action.name, first, **given)
-    heading = ": ".join(filter(None, [render.sentence(action.command), derived.subject]))
-    return shell.page("form.html", form=derived, heading=heading)
+    return shell.page("form.html", form=shell.form(action.name, first, **given))

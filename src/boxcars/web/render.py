@@ -12,11 +12,13 @@ import msgspec
 
 from boxcars.campaign import Outcome
 from boxcars.kit import Report
+from boxcars.kit.action import Action
 from boxcars.odds import percent_text
 from boxcars.odds.display import cut_text, number_text
 from boxcars.web import charts
 
 _HERE = Path(__file__).parent
+_CALLED = {"set": "Edit", "add": "Add to the table", "locus.create": "Roll up a character"}
 _BUNDLES = {
     "table.css": ("text/css", "*.css"),
     "table.js": ("text/javascript", "*.js"),
@@ -31,13 +33,17 @@ class Asset(msgspec.Struct, frozen=True):
     address: str
 
 
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:8]
+
+
 @cache
 def assets() -> dict[str, Asset]:
     """Styles and scripts are joined in order of name, so that a page needs few connections."""
     found = {}
     for name, (media_type, pattern) in _BUNDLES.items():
         body = b"".join(file.read_bytes() for file in sorted((_HERE / "static").glob(pattern)))
-        address = f"/static/{name}?{hashlib.sha256(body).hexdigest()[:8]}"
+        address = f"/static/{name}?{_digest(body)}"
         found[name] = Asset(media_type, body, address)
     return found
 
@@ -61,6 +67,12 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def action_name(action: Action) -> str:
+    """What an action is called where its rule goes without saying."""
+    short = action.command.removeprefix(f"{action.rule.name} ").replace("-", " ")
+    return _CALLED.get(action.name, sentence(short))
+
+
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -75,6 +87,8 @@ def _environment() -> jinja2.Environment:
     environment.filters |= {
         "percent": percent_text,
         "number": number_text,
+        "digest": lambda value: _digest(msgspec.json.encode(value)),
+        "action_name": action_name,
         "cut": cut_text,
         # Options for `one_of`: a value, a label and perhaps a figure.
         "twice": lambda name: (name, name),

@@ -42,7 +42,7 @@ class Site:
         """Serve another campaign. Open pages start afresh."""
         seats = await asyncio.to_thread(Seats, campaign, self.keys)
         left, feed = self.seats, self.feed
-        self.seats, self.feed = seats, Feed(seats)
+        self.seats, self.feed, self.rate = seats, Feed(seats), limits.Rate()
         feed.tell_pages(RESET)
         feed.close()
         await asyncio.to_thread(left.campaign.close)

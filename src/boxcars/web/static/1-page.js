@@ -49,7 +49,8 @@ function coalesced(work) {
 }
 
 const OUR_ATTRIBUTES = ["open", "hidden", "aria-selected", "aria-disabled", "tabindex"];
-const keyOf = (node) => node.nodeName + (node.getAttribute?.("id") ?? node.dataset?.key ?? "");
+const IDENTIFYING = ["id", "name", "data-key", "data-entry", "data-slot", "data-for"];
+const keyOf = (node) => node.nodeName + IDENTIFYING.map((name) => node.getAttribute?.(name));
 
 // Only attributes are touched, and a control that the user has changed ignores those.
 function morph(old, fresh) {
@@ -57,7 +58,7 @@ function morph(old, fresh) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return;
   }
-  if (old.matches("[data-again]") || (old.dataset.slot && old.dataset.slot === fresh.dataset.slot)) return;
+  if (old.matches("[data-again], [data-slot]")) return;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (OUR_ATTRIBUTES.includes(name) || value === old.getAttribute(name)) continue;
@@ -118,27 +119,28 @@ const refresh = coalesced(async () => {
 let toastTimer;
 let toasted = 0;
 
-function toast(content, seconds) {
+function toast(content, brief = false) {
   const box = $("#toast");
   box.firstElementChild.replaceChildren(content);
+  box.classList.toggle("brief", brief);
   box.hidden = false;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (box.hidden = true), seconds * 1000);
+  toastTimer = setTimeout(() => (box.hidden = true), brief ? 5000 : 12000);
 }
 
 function say(words, style = "card") {
   $("#spoken").textContent = words;
-  toast(Object.assign(document.createElement("p"), { textContent: words, className: style }), 8);
+  toast(Object.assign(document.createElement("p"), { textContent: words, className: style }));
 }
 
 // On a wide screen the feed is in view, and shows the same card.
 function showCard(entry, card, { own = false, unseen = false } = {}) {
-  if (entry <= toasted && !unseen && !(own && entry < toasted)) return;
+  if (entry <= toasted && !own) return;
   toasted = Math.max(entry, toasted);
   if (!unseen && $("#side") && matchMedia("(min-width: 960px)").matches) return;
   const content = parse(card);
   if (unseen || !$("#side")) $("#spoken").textContent = content.textContent;
-  toast(content, own ? 15 : 8);
+  toast(content, !own);
 }
 
 on("click", "#toast", (box) => (box.hidden = true));

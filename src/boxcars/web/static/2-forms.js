@@ -6,7 +6,8 @@ const states = new WeakMap();
 const stateOf = (form) => states.get(form) ?? states.set(form, {}).get(form);
 
 function actionOf(form) {
-  return form.elements["@action"]?.value ?? form.dataset.do ?? form.dataset.ask ?? form.dataset.forecast;
+  const { dataset } = form;
+  return $('[name="@action"]:checked', form)?.value ?? dataset.do ?? dataset.ask ?? dataset.forecast;
 }
 
 function firstShown(control) {
@@ -17,10 +18,10 @@ function firstShown(control) {
 
 function gather(form, submitter, action = actionOf(form)) {
   const body = { arguments: {}, was: {}, action };
-  for (const control of form.elements) {
+  for (const control of $$("[name]", form)) {
     const { name, type } = control;
     const only = control.closest("[data-for]")?.dataset.for.split(" ");
-    if (!name || name === "@action" || (only && !only.includes(action))) continue;
+    if (name === "@action" || (only && !only.includes(action))) continue;
     if ((type === "submit" && control !== submitter) || (type === "radio" && !control.checked)) continue;
     const value = type === "checkbox" ? (control.checked ? "on" : "off") : control.value;
     if ("changes" in form.dataset && type !== "hidden") {
@@ -63,6 +64,7 @@ function fill(form, slots) {
 
 function complain(form, message = "") {
   const slot = $('[data-slot="error"]', form);
+  slot?.classList.toggle("pointing", message.includes("^"));
   if (slot) slot.textContent = message;
   else if (message) say(message, "error");
 }
@@ -134,6 +136,7 @@ on("submit", "form:not([action], #pad form)", (form, event) => {
 });
 
 function asker(form, address, action) {
+  let answered;
   return coalesced(async () => {
     await pause(60);
     if (!form.isConnected) return;
@@ -141,7 +144,13 @@ function asker(form, address, action) {
       for (const slot of $$("[data-slot]", form)) slot.replaceChildren();
       return;
     }
-    fill(form, (await post(address, gather(form, null, action))).fill);
+    const body = gather(form, null, action);
+    // A slow question names what its answer rests on, and is not asked again until that changes.
+    const question = form.dataset.basis && form.dataset.basis + JSON.stringify(body);
+    if (question && question === answered) return;
+    const reply = await post(address, body);
+    answered = reply.fill && question;
+    fill(form, reply.fill);
   });
 }
 

@@ -38,6 +38,12 @@ on("click", "[data-add]", (button) => {
   enter(button.form.elements.text, more !== text ? more : `${text}${text && "+"}1${die}`);
 });
 
+on("keydown", '[name="@name"]', (input, event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  input.form.requestSubmit($("[data-post]", input.form));
+});
+
 on("click", "#waiting summary", () => setTimeout(arrange));
 
 on("click", "a[data-dialog]", async (link, event) => {
