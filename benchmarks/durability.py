@@ -33,7 +33,7 @@ class Kills:
     kills: int = 0
     mid_write: int = 0
     half_written: int = 0
-    """Those that came after the campaign file itself had begun to change."""
+    """Those that came once the campaign file itself could change."""
     reported: int = 0
     faults: list[str] = field(default_factory=list)
 
@@ -146,7 +146,7 @@ def main(kills=1000, points=2000):
         found = kill_writers(Path(folder, "killed.boxcars"), int(kills))
         print(
             f"{found.kills:,} kills, {found.mid_write:,} in mid-write, {found.half_written:,} of "
-            f"them while the file itself was changing. {found.reported:,} actions reported; "
+            f"them once the file itself could change. {found.reported:,} actions reported; "
             f"{len(found.faults)} faults.",
             *found.faults[:10],
             sep="\n",

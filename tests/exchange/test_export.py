@@ -173,3 +173,9 @@ def test_the_command_names_files_and_replaces_none_by_accident(night, tmp_path, 
     ran = boxcars("export campaign night.boxcars --format json --force")
     assert "is a campaign, which no export replaces" in ran.err
     assert night.verify().ok
+
+
+def test_an_export_to_the_screen_sends_no_control_codes(night):
+    night.do("add", name="Bo\x1b[2J")
+    assert "Bo\\x1b[2J,no" in boxcars("export party -").out
+    assert "Name a file" in boxcars("export party - --format xlsx").err

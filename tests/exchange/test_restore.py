@@ -129,3 +129,10 @@ def test_backups_are_dated_private_and_restorable(played, tmp_path, monkeypatch)
     assert boxcars("xp award Troh --json").json["entry"] == 10
     with Campaign.open(first) as backup:
         assert (dumped(backup), backup.desk.get("link")) == (dumped(played), "a-secret-link")
+
+
+def test_a_lost_campaign_is_restored_where_the_variable_looks_for_it(played, tmp_path, monkeypatch):
+    boxcars("backup", tmp_path / "copy.boxcars")
+    monkeypatch.setenv("BOXCARS_CAMPAIGN", str(tmp_path / "lost.boxcars"))
+    assert boxcars("restore", tmp_path / "copy.boxcars").err == ""
+    assert boxcars("party --json").json["latest"] == 9

@@ -3,9 +3,16 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from boxcars.errors import StorageError
+
+
+def unused(usual: Path) -> Path:
+    """That name or, if it is taken, the first free one with a number."""
+    numbered = (usual.with_stem(f"{usual.stem}-{n}") if n > 1 else usual for n in count(1))
+    return next(path for path in numbered if not os.path.lexists(path))
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 import os
 import sys
 import time
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +11,9 @@ import msgspec
 
 from boxcars.campaign import Campaign, exchange, home
 from boxcars.campaign.exchange.archive import MAX_ARCHIVE, name_in
-from boxcars.campaign.files import whole_file
+from boxcars.campaign.files import unused, whole_file
 from boxcars.cli.context import CAMPAIGN_FILE, command, context
-from boxcars.cli.screen import complain, line, print_json
+from boxcars.cli.screen import complain, line, print_json, safe
 from boxcars.cli.sheets import complete_name
 from boxcars.cli.show import show_report
 from boxcars.errors import Refusal, StorageError, TooLarge
@@ -110,7 +109,7 @@ def export_command(
             campaign, _kind(what, None if into_folder else typed, form), **options
         )
     if typed == "-":
-        sys.stdout.buffer.write(made.data)
+        _print(made)
         return
     path = _path(typed or "") / made.name if into_folder else _path(str(typed))
     if _is_campaign(str(path)):
@@ -123,6 +122,16 @@ def export_command(
         opened.flush()
         os.fsync(opened.fileno())
     _wrote("Wrote", path)
+
+
+def _print(made: exchange.File) -> None:
+    if hasattr(sys.stdout, "buffer") and not sys.stdout.isatty():
+        sys.stdout.buffer.write(made.data)
+    elif made.name.endswith(".xlsx"):
+        raise Refusal("A workbook cannot be shown here. Name a file for it.")
+    else:
+        for row in made.data.decode("utf-8-sig").splitlines():
+            click.echo(safe(row))
 
 
 def _wrote(verb: str, path: Path) -> None:
@@ -143,7 +152,7 @@ def backup_command(typed: str | None) -> None:
         original = campaign.path or Path()
         path = _path(typed) if typed else original.parent
         if os.path.isdir(path):  # noqa: PTH112 (never raises)
-            path = _free(path, f"{original.stem}-{time.strftime('%Y-%m-%d-%H%M')}")
+            path = unused(path / f"{original.stem}-{time.strftime('%Y-%m-%d-%H%M')}.boxcars")
         campaign.backup(path)
     _wrote("Backed up to", path)
 
@@ -170,7 +179,7 @@ def restore_command(typed: str) -> None:
     if not audit.ok:
         complain(f"The books have {counted(len(audit.problems), 'problem')}. See 'verify'.")
     home.use(path)
-    if os.environ.get(CAMPAIGN_FILE):
+    if _path(os.environ.get(CAMPAIGN_FILE) or str(path)) != path:
         complain(f"{CAMPAIGN_FILE} is set, and comes first. Unset it to play this campaign.")
     if ctx.json:
         print_json({"result": info | {"file": str(path.resolve())}, "problems": audit.problems})
@@ -181,13 +190,8 @@ def restore_command(typed: str) -> None:
 
 
 def _new_place(name: str) -> Path:
-    """The file that -c names, or else a free one in the data folder."""
-    if named := context().file:
-        return _path(named)
-    usual = home.file_for(name)
-    return _free(usual.parent, usual.stem)
-
-
-def _free(folder: Path, stem: str) -> Path:
-    names = (folder / f"{stem}{f'-{number}' * (number > 1)}.boxcars" for number in count(1))
-    return next(name for name in names if not os.path.lexists(name))
+    """The file that -c names, or the variable's if it has gone, or one in the data folder."""
+    named = context().named_file()
+    if named and (context().file or not os.path.lexists(named)):
+        return named
+    return unused(home.file_for(name))

@@ -2,13 +2,13 @@
 
 import asyncio
 from contextlib import ExitStack, suppress
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from boxcars.campaign import Campaign, home, rulebook
+from boxcars.campaign.files import unused
 from boxcars.campaign.sample import seat_sample_party
 from boxcars.errors import BoxcarsError, Refusal
 from boxcars.kit.settings import named_settings
@@ -52,9 +52,7 @@ def campaigns(visit: Visit) -> Reply:
 
 def free_file(name: str) -> Path:
     """A browser cannot choose another file, so a name that is taken gets a number."""
-    usual = home.file_for(name)
-    numbered = (usual.with_stem(f"{usual.stem}-{n}") if n > 1 else usual for n in count(1))
-    return next(path for path in numbered if not path.exists())
+    return unused(home.file_for(name))
 
 
 async def open_instead(visit: Visit, campaign: Campaign) -> dict[str, Any]:

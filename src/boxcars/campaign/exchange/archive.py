@@ -154,12 +154,12 @@ def _replay(entry: Entry, documents: Documents) -> None:
             raise ValueError(f"{'/'.join(change.path)} changes from a value that it never had")
         documents.apply(change)
     for key in {CAMPAIGN, *(change.path[0] for change in entry.changes)}:
-        kind, slash, id = key.partition("/")
-        if kind + slash not in _SHAPES:
-            raise ValueError(f"{key} is no part of a campaign")
+        head, slash, id = key.partition("/")
+        kind = head + slash
         if key == CAMPAIGN or documents.get(key) is not msgspec.UNSET:
-            msgspec.convert(documents.get(key, None), _SHAPES[kind + slash])
-        if kind + slash in (CHARACTER, FOLLOW_UP) and not re.fullmatch(r"#?\d{1,18}\.\d{1,9}", id):
+            # A rule may keep documents of its own, in any shape.
+            msgspec.convert(documents.get(key, None), _SHAPES.get(kind, Any))
+        if kind in (CHARACTER, FOLLOW_UP) and not re.fullmatch(r"#?\d{1,18}\.\d{1,9}", id):
             raise ValueError(f"{key} has no valid id")
-        if kind + slash == CHARACTER and id not in entry.characters:
+        if kind == CHARACTER and id not in entry.characters:
             raise ValueError(f"{key} changes, but is not among the entry's characters")

@@ -7,7 +7,7 @@ import msgspec
 from boxcars.campaign.campaign import Campaign
 from boxcars.campaign.exchange import csv_file, json_file
 from boxcars.campaign.exchange.columns import NAME, Column, Columns
-from boxcars.campaign.exchange.records import MAX_BYTES, Record
+from boxcars.campaign.exchange.records import MAX_BYTES, MAX_COLUMNS, Record
 from boxcars.campaign.exchange.seating import Seating
 from boxcars.campaign.exchange.text import decode
 from boxcars.campaign.turn import NO_CAMPAIGN, Turn
@@ -62,6 +62,7 @@ def import_party(
             raise Refusal("It holds no characters. Give each one a row, under the headers.")
         known = _match(records, columns, notices)
         records = _without_totals(records, known, notices)
+        notices += _suspect_numbers(records, known)
     except Refusal as error:
         raise type(error)(f"Cannot import {quoted(file_name)}. {error}") from error
 
@@ -111,6 +112,8 @@ def _read(
 def _match(records: list[Record], columns: Columns, notices: list[str]) -> dict[str, Column]:
     """The columns in use, by header. A slip is refused, and any other stranger is left out."""
     headers = list(dict.fromkeys(header for record in records for header, _ in record.cells))
+    if len(headers) > MAX_COLUMNS:
+        raise TooLarge(f"It has more than {MAX_COLUMNS} columns. Remove some.")
     known = {header: column for header in headers if (column := columns.match(header))}
     strangers = [header for header in headers if header not in known]
     for header in strangers:
@@ -142,3 +145,16 @@ def _without_totals(
     if 0 < len(bare) < len(kept):
         notices.append(f"A name and nothing else, but read as a character: {listed(bare)}.")
     return kept
+
+
+def _suspect_numbers(records: list[Record], known: dict[str, Column]) -> list[str]:
+    """LibreOffice saves the UPP 1234E2 as 123400, which is a UPP too. Only its owner can tell."""
+    suspects = [
+        f"{cell} ({record.place}, column {quoted(header)})"
+        for record in records
+        for header, cell in record.cells
+        if header in known and known[header].param.kind == "text"
+        if re.fullmatch("[1-9][0-9]{3}00", str(cell))
+    ]
+    check = f"Check {listed(suspects)}: a spreadsheet turns text such as 1234E2 into 123400."
+    return [check] if suspects else []

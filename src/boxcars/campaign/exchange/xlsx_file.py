@@ -42,7 +42,7 @@ _ESCAPED = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 def _check_size(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         # zipfile never yields more than a part declares, so the declared sizes are binding.
-        parts = [one for one in archive.infolist() if "/media/" not in one.filename]
+        parts = archive.infolist()
         if sum(part.file_size for part in parts) > MAX_UNPACKED:
             raise TooLarge(
                 f"It unpacks to more than {MAX_UNPACKED // 10**6} MB. Copy the characters to a "
@@ -110,7 +110,7 @@ def _rows(values: Any, formulas: Any) -> Iterator[Row]:
             spans |= {
                 at: (merged[number, at], cell)
                 for at, cell in enumerate(cells)
-                if (number, at) in merged
+                if cell is not None and (number, at) in merged
             }
             yield number, cells
 
