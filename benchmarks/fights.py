@@ -163,7 +163,7 @@ def measure_here(idiom, hero, monster):
 
 
 def compare(pair, runs):
-    """The best seconds of boxcars, and of each of icepool's ways. They take turns, to share noise."""
+    """The best seconds of boxcars and of icepool's two ways. They take turns, to share noise."""
     ways = [["boxcars"], list(AS_A_CHAIN), list(BY_HAND)]
     best, answers = [inf] * len(ways), set()
     for run in range(runs):

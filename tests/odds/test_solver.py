@@ -25,8 +25,8 @@ class Ladder:
     def seats(self, position):
         return len(self.rings[position])
 
-    def ring(self, position):
-        return [(position, seat) for seat in range(self.seats(position))]
+    def key(self, position, seat):
+        return position, seat
 
     def turn(self, position, seat):
         return self.rings[position][seat]

@@ -50,7 +50,7 @@ def expected(
 
     seating, first, scale = Seating(game), game.left(start), 1
     arriving: dict[int, dict[int, list[int]]] = defaultdict(dict)
-    arriving[first][start] = [1] + [0] * (len(game.ring(start)) - 1)
+    arriving[first][start] = [1] + [0] * (game.seats(start) - 1)
     visits: dict[int, int] = defaultdict(int)
     while arriving:
         left = max(arriving)

@@ -1,6 +1,6 @@
 """How a game is described: positions, and at each a ring of turns made of chances and decisions."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from math import lcm
 from typing import Any, Protocol, TypeAlias
 
@@ -121,11 +121,14 @@ class Game(Protocol):
     def left(self, position: int) -> int:
         """How much is left to use up. Every outcome but a PASS lowers it."""
 
-    def ring(self, position: int) -> Sequence[Hashable]:
-        """A key for each seat, in order of play; none if it is OVER.
+    def seats(self, position: int) -> int:
+        """How many turns make up the ring."""
 
-        Seats with equal keys have the same turn, and each outcome does the same at both: it has
-        the same events and next seat, and either ends the game or changes the position as much.
+    def key(self, position: int, seat: int) -> Hashable:
+        """Seats with equal keys have the same turn, and each outcome does the same at both.
+
+        That is, it has the same events and next seat, and either ends the game at both or changes
+        the position by as much.
         """
 
     def turn(self, position: int, seat: int) -> Turn:

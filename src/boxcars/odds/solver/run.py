@@ -40,8 +40,11 @@ class _Rolls:
     def left(self, position: int) -> int:
         return position % (self._rolls + 1)
 
-    def ring(self, position: int) -> list[Hashable]:
-        return [(self.turn(position, 0), self.left(position) == 1)] if position != OVER else []
+    def seats(self, position: int) -> int:
+        return 1
+
+    def key(self, position: int, seat: int) -> Hashable:
+        return self.turn(position, seat), self.left(position) == 1
 
     def turn(self, position: int, seat: int) -> Turn:
         return self._turn(self._decision(*self.made_and_held(position)))

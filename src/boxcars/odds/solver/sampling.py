@@ -3,6 +3,7 @@
 import random
 from bisect import bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate
@@ -10,7 +11,9 @@ from typing import Any, NamedTuple
 
 from boxcars.odds import Distribution, progress
 from boxcars.odds.simulation import mean_error
-from boxcars.odds.solver.game import OVER, Game, Turn
+from boxcars.odds.solver.game import OVER, Events, Game, Turn
+
+_REMEMBERED = 50_000
 
 
 class Sample(NamedTuple):
@@ -38,6 +41,8 @@ def sample(game: Game, start: int, runs: int) -> Sample:
     def thresholds(turn: Turn) -> list[float]:
         return [below / turn.total for below in accumulate(turn.weights(turn.first_picks))]
 
+    # As in `seats`, but a move is worked out only if it comes up: a large game seldom repeats.
+    known: dict[Hashable, tuple[Turn, list[float], dict[int, tuple[int | None, int, Events]]]] = {}
     uniform = random.Random(0).random
     found = Sample(runs, defaultdict(Counter))
     for run in range(runs):
@@ -46,9 +51,19 @@ def sample(game: Game, start: int, runs: int) -> Sample:
         position, seat = start, 0
         happened: list[Any] = []
         while position != OVER:
-            turn = game.turn(position, seat)
-            outcome = turn.outcomes[bisect_right(thresholds(turn), uniform())]
-            position, seat, events = game.after(position, seat, outcome)
+            key = game.key(position, seat)
+            if key not in known:
+                if len(known) == _REMEMBERED:
+                    known.clear()
+                turn = game.turn(position, seat)
+                known[key] = turn, thresholds(turn), {}
+            turn, bounds, moves = known[key]
+            slot = bisect_right(bounds, uniform())
+            if slot not in moves:
+                reached, next_seat, events = game.after(position, seat, turn.outcomes[slot])
+                moves[slot] = None if reached == OVER else reached - position, next_seat, events
+            change, seat, events = moves[slot]
+            position = OVER if change is None else position + change
             happened += events
         for event, count in Counter(happened).items():
             found.seen[event][count] += 1

@@ -29,9 +29,7 @@ class Seat:
             self.exits.append(
                 None
                 if outcome is PASS or reached == OVER
-                else Exit(
-                    reached - position, left - game.left(reached), seat, len(game.ring(reached))
-                )
+                else Exit(reached - position, left - game.left(reached), seat, game.seats(reached))
             )
 
 
@@ -41,11 +39,8 @@ class Seating:
         self._known: dict[Hashable, Seat] = {}
 
     def at(self, position: int) -> list[Seat]:
-        known, keys = self._known, self._game.ring(position)
-        try:
-            return [known[key] for key in keys]
-        except KeyError:
-            for number, key in enumerate(keys):
-                if key not in known:
-                    known[key] = Seat(self._game, position, number)
-            return [known[key] for key in keys]
+        game, known, seats = self._game, self._known, []
+        for number in range(game.seats(position)):
+            key = game.key(position, number)
+            seats.append(known.get(key) or known.setdefault(key, Seat(game, position, number)))
+        return seats

@@ -75,7 +75,7 @@ class _Search:
         monsters = described(True, numbers, self._count)
         battle = Battle(self._table, self._party, monsters, self._tactics)
         with progress.watching(lambda share: None):
-            return forecast(battle, most_size, max(most_hits // battle.life, 100))
+            return forecast(battle, most_size, most_hits // battle.life)
 
     def _sized(self, ratings: list[int]) -> tuple[Numbers, Fraction]:
         """The best pools for those ratings, and by how much the chance is then too high."""

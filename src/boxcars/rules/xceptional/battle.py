@@ -136,8 +136,11 @@ class Battle:
     def left(self, position: int) -> int:
         return position >> self._layout.left.shift
 
-    def ring(self, position: int) -> list[int]:
-        return [(position & bout.reads) + seat for seat, bout in enumerate(self.bouts(position))]
+    def seats(self, position: int) -> int:
+        return len(self.bouts(position))
+
+    def key(self, position: int, seat: int) -> int:
+        return (position & self.bouts(position)[seat].reads) + seat
 
     def turn(self, position: int, seat: int) -> Turn:
         bout = self.bouts(position)[seat]
