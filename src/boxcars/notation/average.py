@@ -5,7 +5,8 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from boxcars.dice import Die, faces_of
-from boxcars.notation.odds import distributions
+from boxcars.errors import TooLarge
+from boxcars.notation.odds import quick_distribution
 from boxcars.notation.tree import (
     Explode,
     Keep,
@@ -53,7 +54,9 @@ def _mean_of_one(term: Term) -> Fraction:
 
 
 def _from_odds(node: Node) -> Fraction:
-    (odds,) = distributions([node])
+    # A mean is wanted in mid-roll, when everyone else is waiting for the campaign's lock.
+    if (odds := quick_distribution(node)) is None:
+        raise TooLarge("The mean of those dice would take too long to work out. Roll them instead.")
     found = odds.mean()
     if not odds.cut:
         return found

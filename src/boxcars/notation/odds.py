@@ -23,6 +23,7 @@ VERDICTS = ("failure", "success")
 _SHRINKABLE = re.compile(r"[0-9]+(?=d(?![hl]))|(?<=[kd][hl])[0-9]+|(?<=d)[0-9]{3,}")
 _HALVINGS = 14
 _GLANCE = 0.02
+_QUICK = 1e9
 
 
 def distribution(text: str, depth: int | None = None) -> Distribution[Any]:
@@ -44,6 +45,17 @@ def distributions(roots: Sequence[Node], depth: int | None = None) -> list[Distr
             raise _out_of_reach(root, depth, str(reason), alone=not answers) from None
     planner.finish()
     return [answer() for answer in answers]
+
+
+def quick_distribution(root: Node) -> Distribution[Any] | None:
+    """The odds if they take about a second at most, for work done in mid-play."""
+    planner = Planner(most_work=_QUICK)
+    try:
+        answer = _plan(planner, root, None)
+    except OverBudget:
+        return None
+    planner.finish()
+    return answer()
 
 
 def _plan(planner: Planner, root: Node, depth: int | None) -> Callable[[], Distribution[Any]]:

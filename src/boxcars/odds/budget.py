@@ -69,7 +69,8 @@ def result_of(odds: Odds) -> Tally:
 class Budget:
     """The work that one question may take. A `share` under 1 allows less planning."""
 
-    def __init__(self, share: float = 1) -> None:
+    def __init__(self, share: float = 1, most_work: float = MAX_WORK) -> None:
+        self._most_work = most_work
         self._planning_left = MAX_PLANNING * share
         self._eager_left = self._planning_left / 2
         self._waiting_cost = 0.0
@@ -91,7 +92,7 @@ class Budget:
             return work(*inputs)
         self.spend(_STEP * (1 + len(inputs)))
         self._waiting_cost += cost
-        if self._waiting_cost > MAX_WORK:
+        if self._waiting_cost > self._most_work:
             raise _too_slow()
         self._jobs.append(Job(cost, shape, work, inputs))
         return self._jobs[-1]
