@@ -113,6 +113,7 @@ def test_an_evening(room, table, books):
 def test_a_gm_who_starts_with_nothing_never_needs_the_terminal(room, tmp_path):
     with Served(tmp_path) as table:
         assert table.players_link is None
+        assert "No campaign is open yet" in table.gm().get("/settings").text
         gm = room.open(table.gm_link, LAPTOP)
         gm.get_by_label("Its name").fill("Dûn <b>Moor</b>")
         gm.get_by_label("Drawing on Experience").uncheck()

@@ -121,7 +121,7 @@ def test_other_origins_and_host_names_are_refused(table):
     assert browser.get("/", headers={"Host": "elsewhere.test"}).status_code == 403
     assert browser.post(**roll, headers={"Origin": table.address}).status_code == 200
     for path in ("/", "/nowhere", "/api/party"):
-        assert browser.get(path).headers["content-security-policy"].startswith("default-src 'none'")
+        assert browser.get(path).headers["content-security-policy"].startswith("default-src 'self'")
 
 
 @pytest.mark.parametrize(
@@ -190,6 +190,11 @@ def test_heavy_odds_hold_up_no_roll(table):
         assert next(as_completed(waiting)).result().status_code == 429
         assert do(ava, "roll", text="1d6").status_code == 200
         assert not all(one.done() for one in waiting)
+
+
+def test_a_declared_roll_whose_mean_is_heavy_is_refused_at_once(table):
+    declared = do(table.player("Ava"), "roll", text="500d100kh250", character="Ava", locus=True)
+    assert "Roll them instead" in declared.json()["error"]
 
 
 def test_the_first_page_is_small(table):

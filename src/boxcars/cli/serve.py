@@ -2,6 +2,7 @@
 
 import io
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -62,11 +63,15 @@ def serve_command(port: str | None, lan: bool, allow_host: tuple[str, ...]) -> N
     """
     from boxcars.web.server import serve
 
+    def announce(site: "Site") -> None:
+        with suppress(OSError):  # The table outlives a terminal that was closed.
+            _announce(site, ctx.json)
+
     ctx = context()
     serve(
         ctx.path(),
         port=None if port is None else within(read_int(port, "'port'"), "'port'", 0, 65535),
         lan=lan,
         names=allow_host,
-        announce=lambda site: _announce(site, ctx.json),
+        announce=announce,
     )

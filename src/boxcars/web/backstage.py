@@ -40,7 +40,7 @@ def settings(visit: Visit) -> Reply:
     return shell.page("settings.html", groups=groups, loaded=rulebook.working(rulebook.names()))
 
 
-@route("GET /campaigns", "gm")
+@route("GET /campaigns", "gm", any_time=True)
 def campaigns(visit: Visit) -> Reply:
     known, served = [], visit.campaign.path
     for file in home.remembered().known:
@@ -66,7 +66,7 @@ async def open_instead(visit: Visit, campaign: Campaign) -> dict[str, Any]:
     return {"go": "/"}
 
 
-@route("POST /ui/campaign/new", "gm")
+@route("POST /ui/campaign/new", "gm", any_time=True)
 async def begin(visit: Visit) -> dict[str, Any]:
     begun = visit.read(Begun)
     name = read_name(begun.name, "A campaign's name")
@@ -75,7 +75,7 @@ async def begin(visit: Visit) -> dict[str, Any]:
     return await open_instead(visit, made)
 
 
-@route("POST /ui/campaign/sample", "gm")
+@route("POST /ui/campaign/sample", "gm", any_time=True)
 async def sample(visit: Visit) -> dict[str, Any]:
     def make() -> Campaign:
         campaign = Campaign.create(free_file(f"{SAMPLE} sample"), SAMPLE)
@@ -85,7 +85,7 @@ async def sample(visit: Visit) -> dict[str, Any]:
     return await open_instead(visit, await asyncio.to_thread(make))
 
 
-@route("POST /ui/campaign/open", "gm")
+@route("POST /ui/campaign/open", "gm", any_time=True)
 async def reopen(visit: Visit) -> dict[str, Any]:
     file = visit.read(Chosen).file
     if file not in home.remembered().known:

@@ -12,7 +12,7 @@ from boxcars.odds.display import outcome_text, rows
 MOST_LINES, MOST_BANDS = 8, 40
 _MOST_POINTS = 120
 _TONES = 9
-_FAILING, _SUCCEEDING = (0, 1, 2), (4, 5, 6, 7, 8)
+_FAILING, _SUCCEEDING = (0, 1, 2), (3, 4, 5, 6, 7, 8)
 
 
 class Piece(NamedTuple):
@@ -54,6 +54,10 @@ def _tones(chart: Chart) -> dict[str, int]:
         for family, ramp in ramps
         for at, grade in enumerate(family)
     }
+
+
+def key(charts: Sequence[Chart]) -> list[tuple[str, int]]:
+    return list(dict.fromkeys(pair for chart in charts for pair in _tones(chart).items()))
 
 
 def bars(chart: Chart) -> list[Piece]:

@@ -5,6 +5,7 @@ address to `go` to.
 """
 
 import asyncio
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -83,7 +84,8 @@ async def advise(visit: Visit) -> Said:
     sent, found = replace(visit.read(Sent), dice=None, seed=None), []
     for question in await asyncio.to_thread(_questions, visit, sent):
         try:
-            found.append(await play.ask(visit, question, render.advice_html))
+            drawn = partial(render.advice_html, topic=advice.TOPICS[question.action])
+            found.append(await play.ask(visit, question, drawn))
         except BoxcarsError:
             continue  # Advice is an extra, and the preview says what is wrong with the roll.
     return {"fill": {"advice": "".join(found)}}
@@ -140,7 +142,7 @@ async def claim(visit: Visit) -> Said:
 @route("POST /ui/release")
 async def release(visit: Visit) -> Said:
     await asyncio.to_thread(visit.seats.release, visit.by, visit.read(Who).character)
-    visit.feed.tell_pages(feed.CHANGED)
+    visit.feed.seats_changed()
     return {"said": "Released. Anyone at the table may now pick them."}
 
 

@@ -34,8 +34,6 @@ def _code(link: str) -> Markup:
 
 @route("GET /invite", "gm")
 def invite(visit: Visit) -> Reply:
-    if visit.campaign.sheetless:
-        return Redirect("/")
     address, host = visit.site.address, visit.request.headers["host"]
     # An address that got the GM here from another machine will get the players here too.
     own = [] if is_this_machine(host) else [f"{visit.request.scope['scheme']}://{host}"]

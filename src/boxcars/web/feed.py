@@ -22,7 +22,6 @@ _BACKLOG = 4
 
 PING = b"event: ping\ndata: {}\n\n"
 CHANGED = b"event: changed\ndata: {}\n\n"
-"""Something outside the log changed, such as who plays whom."""
 RESET = b"event: reset\ndata: {}\n\n"
 """The listener's token or cursor means nothing here any more."""
 
@@ -88,15 +87,15 @@ class Feed:
         """Look at the ledger now. What other programs write is found within WATCH_SECONDS."""
         self._woken.set()
 
-    def tell_pages(self, event: bytes) -> None:
+    def seats_changed(self) -> None:
         for listener in self._listeners:
             if listener.cards and listener.inbox.qsize() < 2 * _BACKLOG:
-                listener.inbox.put_nowait(event)
+                listener.inbox.put_nowait(CHANGED)
 
-    def close(self) -> None:
+    def close(self, last_event: bytes = b"") -> None:
         self._closed = True
         for listener in self._listeners:
-            listener.inbox.put_nowait(b"")
+            listener.inbox.put_nowait(last_event)
 
     def stream(self, listener: Listener) -> AsyncIterator[bytes]:
         own = sum(one.token == listener.token for one in self._listeners)

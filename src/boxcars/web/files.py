@@ -38,8 +38,7 @@ def export(visit: Visit) -> Reply:
 
 @route("GET /backup", "gm")
 def backup(visit: Visit) -> Reply:
-    if visit.campaign.path is None:
-        raise Refusal("No campaign is open. Make one first.")
+    assert visit.campaign.path
     with TemporaryDirectory() as folder:
         copy = Path(folder) / f"{visit.campaign.path.stem}-{time.strftime('%Y-%m-%d')}.boxcars"
         with Campaign.open(visit.campaign.path) as own:
@@ -80,7 +79,7 @@ def _restored(data: bytes, file: str) -> Campaign:
     return Campaign.open(path)
 
 
-@route("POST /ui/campaign/restore", "gm", largest=MAX_RESTORE)
+@route("POST /ui/campaign/restore", "gm", largest=MAX_RESTORE, any_time=True)
 async def restore(visit: Visit) -> dict[str, Any]:
     made = await asyncio.to_thread(_restored, visit.body, visit.text("file"))
     return await open_instead(visit, made)

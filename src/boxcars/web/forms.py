@@ -57,8 +57,13 @@ def derive(
     given: Mapping[str, str],
     first: Sequence[str] = (),
 ) -> Form:
-    """`given` fills controls in. If `first` names any, the others are folded away."""
+    """`given` fills controls in, and its `character` is whoever acts, whatever that is called.
+
+    If `first` names any controls, the others are folded away.
+    """
     people = [param for param in action.own_params if param.kind == "character"]
+    if people and "character" in given and not people[0].arg.target:
+        given = {people[0].name: given["character"], **given}
     subject = given.get(people[0].name, "") if people else ""
     sheet = next((one for one in party if one["name"] == subject and "skills" in one), None)
     fields = fields_of(rules) if action.edits_sheets else []
@@ -79,6 +84,8 @@ def derive(
             if first:
                 title = "" if param.name in first or param.required else title or "More"
             groups.setdefault(title, []).append(control(param))
+    places = {name: place for place, name in enumerate(first)}
+    groups[""].sort(key=lambda one: places.get(one.param.name, -1))
     found = [Group(title, controls) for title, controls in groups.items()]
     options = action.option_params(rules)
     return Form(action, found, options, subject if sheet else "", bool(fields and sheet))

@@ -3,6 +3,7 @@
 import asyncio
 from typing import Any
 
+import litestar
 from litestar.exceptions import NotFoundException
 from litestar.response import Redirect
 from markdown_it import MarkdownIt
@@ -19,15 +20,15 @@ LOG_PAGE = 40
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
 
-@route("GET /static/{name:str}", "anyone")
-def static(visit: Visit) -> Reply:
-    if (asset := render.assets().get(visit.part("name"))) is None:
+@litestar.get("/static/{name:str}")
+async def static(request: litestar.Request[Any, Any, Any]) -> Reply:
+    if (asset := render.assets().get(request.path_params["name"])) is None:
         raise NotFoundException
     keep = {"cache-control": "max-age=31536000, immutable"}
     return Reply(asset.body, media_type=asset.media_type, headers=keep)
 
 
-@route("GET /")
+@route("GET /", any_time=True)
 def first(visit: Visit) -> Reply:
     if visit.campaign.sheetless:
         return Redirect("/campaigns")

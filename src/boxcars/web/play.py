@@ -13,7 +13,7 @@ from boxcars.campaign.request import Hidden
 from boxcars.errors import Refusal
 from boxcars.kit import Report
 from boxcars.kit.values import read_int, within
-from boxcars.web.feed import CHANGED, Listener
+from boxcars.web.feed import Listener
 from boxcars.web.visit import Visit
 
 T = TypeVar("T")
@@ -69,8 +69,6 @@ def _named(visit: Visit) -> Actor:
 
 def _carry_out(visit: Visit, key: str | None, build: Build) -> tuple[Outcome, list[str]]:
     campaign = visit.campaign
-    if campaign.sheetless:
-        raise Refusal("No campaign is open. The GM can make one on the first page.")
     with campaign.transaction():
         # A retry must not trip over the follow-up that its first try closed.
         if key is not None and (done := campaign.recall(key, by=visit.by)):
@@ -102,7 +100,7 @@ async def ask(
 
 async def claim(visit: Visit, character: str) -> str:
     id = await asyncio.to_thread(visit.seats.claim, visit.by, character)
-    visit.feed.tell_pages(CHANGED)
+    visit.feed.seats_changed()
     return id
 
 

@@ -120,8 +120,8 @@ def report_html(report: Report) -> str:
     return part("report", "blocks", report.blocks)
 
 
-def advice_html(report: Report) -> str:
-    return part("report", "advice", report.blocks)
+def advice_html(report: Report, topic: str = "") -> str:
+    return part("report", "advice", report.blocks, topic)
 
 
 def odds_html(report: Report) -> dict[str, str]:

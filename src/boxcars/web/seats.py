@@ -68,7 +68,7 @@ class Seats:
             if not (id.isascii() and matches(signature, keys.sign("seat", id))):
                 return None
             seat = self._desk.get(_SEAT + id, None) if seats is None else seats.get(id)
-            return seat and Actor(id, "A guest", characters=frozenset(seat["characters"]))
+            return Actor(id, "A guest", False, frozenset(seat["characters"])) if seat else None
 
         return [actor(token) for token in tokens]
 

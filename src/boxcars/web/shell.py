@@ -67,8 +67,11 @@ class Shell:
             return str(error)
         return ""
 
-    def setting(self, name: str) -> Any:
-        return next(one["value"] for one in self._campaign.settings() if one["name"] == name)
+    def setting(self, rule: str, name: str) -> Any:
+        own = {
+            one["name"]: one["value"] for one in self._campaign.settings() if one["rule"] == rule
+        }
+        return own[name if name in own else f"{rule}.{name}"]
 
     def may(self, action: Action) -> bool:
         return self.by.gm or not action.gm

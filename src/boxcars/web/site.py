@@ -17,7 +17,7 @@ class Site:
         self, campaign: Campaign, address: Address, announce: Callable[["Site"], None]
     ) -> None:
         self.address = address
-        self.announce = lambda: announce(self)
+        self.announce: Callable[[], None] = lambda: announce(self)
         """Tell the terminal the links, whenever they change."""
         self.keys = KeyFile(home.made_folder())
         self.seats = Seats(campaign, self.keys)
@@ -43,8 +43,7 @@ class Site:
         seats = await asyncio.to_thread(Seats, campaign, self.keys)
         left, feed = self.seats, self.feed
         self.seats, self.feed, self.rate = seats, Feed(seats), limits.Rate()
-        feed.tell_pages(RESET)
-        feed.close()
+        feed.close(RESET)
         await asyncio.to_thread(left.campaign.close)
         await asyncio.to_thread(self.announce)
 

@@ -9,10 +9,12 @@ import litestar
 import msgspec
 from litestar.handlers import HTTPRouteHandler
 
-from boxcars.campaign import Actor
+from boxcars.campaign import Actor, Campaign
 from boxcars.errors import NotAllowed, Refusal
 from boxcars.kit.values import read_int, within
 from boxcars.web import limits
+from boxcars.web.feed import Feed
+from boxcars.web.seats import Seats
 from boxcars.web.site import Site
 
 Who = Literal["anyone", "seated", "gm"]
@@ -33,8 +35,9 @@ class Visit:
         self.request = request
         self.site: Site = request.app.state.site
         # Held for the whole request, in case the GM opens another campaign meanwhile.
-        self.seats, self.feed = self.site.seats, self.site.feed
-        self.campaign = self.seats.campaign
+        self.seats: Seats = self.site.seats
+        self.feed: Feed = self.site.feed
+        self.campaign: Campaign = self.seats.campaign
         self.seat_cookie = f"boxcars-{self.seats.table}"
         self.token, self.by = self._identify()
         self.seated = self.by is not STRANGER
@@ -87,14 +90,19 @@ class Visit:
 
 
 def route(
-    line: str, who: Who = "seated", *, largest: int = limits.MAX_BODY
+    line: str, who: Who = "seated", *, largest: int = limits.MAX_BODY, any_time: bool = False
 ) -> Callable[[Callable[[Visit], Any]], HTTPRouteHandler]:
-    """Declare `GET /path` or `POST /path`. A plain function runs in a thread, as it may wait."""
+    """Declare `GET /path` or `POST /path`. A plain function runs in a thread, as it may wait.
+
+    A route for those with a seat needs an open campaign, unless it works at `any_time`.
+    """
     method, path = line.split()
 
     def declare(function: Callable[[Visit], Any]) -> HTTPRouteHandler:
         async def handle(request: litestar.Request[Any, Any, Any]) -> Reply:
             visit = await asyncio.to_thread(Visit, request, who)
+            if visit.campaign.sheetless and not (any_time or who == "anyone"):
+                raise Refusal("No campaign is open yet. Begin one on the first page.")
             if method == "POST":
                 visit.body = await request.body()
             if inspect.iscoroutinefunction(function):

@@ -69,7 +69,8 @@ function morph(old, fresh) {
 }
 
 function morphChildren(old, fresh) {
-  const wanted = (node) => node.nodeType === Node.ELEMENT_NODE || node.data.trim() || node.data === " ";
+  const wanted = (node) =>
+    node.nodeType === Node.ELEMENT_NODE || node.data.trim() || node.data === " ";
   const spare = [...old.childNodes];
   const nodes = [...fresh.childNodes].filter(wanted).map((node) => {
     const at = spare.findIndex((one) => keyOf(one) === keyOf(node));

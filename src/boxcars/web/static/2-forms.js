@@ -7,7 +7,9 @@ const stateOf = (form) => states.get(form) ?? states.set(form, {}).get(form);
 
 function actionOf(form) {
   const { dataset } = form;
-  return $('[name="@action"]:checked', form)?.value ?? dataset.do ?? dataset.ask ?? dataset.forecast;
+  return (
+    $('[name="@action"]:checked', form)?.value ?? dataset.do ?? dataset.ask ?? dataset.forecast
+  );
 }
 
 function firstShown(control) {
@@ -22,7 +24,8 @@ function gather(form, submitter, action = actionOf(form)) {
     const { name, type } = control;
     const only = control.closest("[data-for]")?.dataset.for.split(" ");
     if (name === "@action" || (only && !only.includes(action))) continue;
-    if ((type === "submit" && control !== submitter) || (type === "radio" && !control.checked)) continue;
+    if ((type === "submit" && control !== submitter) || (type === "radio" && !control.checked))
+      continue;
     const value = type === "checkbox" ? (control.checked ? "on" : "off") : control.value;
     if ("changes" in form.dataset && type !== "hidden") {
       if (value === firstShown(control)) continue;
@@ -33,7 +36,8 @@ function gather(form, submitter, action = actionOf(form)) {
     else if (list) (body.arguments[list] ??= {})[item] = value;
     else body.arguments[name] = value;
   }
-  if (form.dataset.answer) Object.assign(body, { follow_up: form.dataset.answer, choice: +form.dataset.choice });
+  if (form.dataset.answer)
+    Object.assign(body, { follow_up: form.dataset.answer, choice: +form.dataset.choice });
   return body;
 }
 
@@ -92,14 +96,16 @@ function deliver(form, submitter, extra) {
   if (form.dataset.ask) return post("/ui/ask", body);
   if (body.action === "roll") {
     // A saved or repeated roll is as hidden as the box beside it says.
-    body.hidden ??= (form.closest("dialog") ? "" : $("#dice-box")?.elements["@hidden"].value) || null;
+    body.hidden ??=
+      (form.closest("dialog") ? "" : $("#dice-box")?.elements["@hidden"].value) || null;
     remembered("again", body.arguments.text);
   }
   return post("/ui/do", { ...body, key: keyFor(form, JSON.stringify(body)) }, 4);
 }
 
 async function send(form, submitter, extra = {}, errorsIn = form) {
-  const state = stateOf(form);
+  // A button with an address of its own is no second tap on the form's.
+  const state = stateOf(submitter?.dataset.post ? submitter : form);
   if (state.busy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return false;
   const buttons = $$("button:not([type]), [data-real]", form);
   state.busy = true;
@@ -157,7 +163,8 @@ function asker(form, address, action) {
 function reckon(form) {
   const { preview, advice, forecast } = form.dataset;
   const action = actionOf(form);
-  for (const part of $$("[data-for]", form)) part.hidden = !part.dataset.for.split(" ").includes(action);
+  for (const part of $$("[data-for]", form))
+    part.hidden = !part.dataset.for.split(" ").includes(action);
   if (form.closest("[hidden], details:not([open]), dialog:not([open])")) return;
   const state = stateOf(form);
   state.askers ??= [

@@ -11,7 +11,14 @@ on("click", "[role=tab]", chooseTab);
 on("keydown", "[role=tab]", (tab, event) => {
   const tabs = $$("[role=tab]");
   const at = tabs.indexOf(tab);
-  const steps = { ArrowRight: at + 1, ArrowDown: at + 1, ArrowLeft: at - 1, ArrowUp: at - 1, Home: 0, End: -1 };
+  const steps = {
+    ArrowRight: at + 1,
+    ArrowDown: at + 1,
+    ArrowLeft: at - 1,
+    ArrowUp: at - 1,
+    Home: 0,
+    End: -1,
+  };
   if (!(event.key in steps)) return;
   event.preventDefault();
   const next = tabs.at(steps[event.key] % tabs.length);
@@ -38,6 +45,25 @@ on("click", "[data-add]", (button) => {
   enter(button.form.elements.text, more !== text ? more : `${text}${text && "+"}1${die}`);
 });
 
+// A tap may move another button under the finger. The second half of a double tap lands on this.
+on("click", "form:not([action]) button:not([type])", (_, { detail, clientX, clientY }) => {
+  if (!detail) return;
+  const shield = Object.assign(document.createElement("div"), { className: "shield" });
+  Object.assign(shield.style, { left: `${clientX}px`, top: `${clientY}px` });
+  document.body.append(shield);
+  setTimeout(() => shield.remove(), DOUBLE_TAP_MS);
+});
+
+// A browser says nothing of a fault in a control that is out of sight.
+document.addEventListener(
+  "invalid",
+  ({ target }) => {
+    if (target.closest("[hidden]")) target.value = target.defaultValue;
+    target.closest("details")?.setAttribute("open", "");
+  },
+  true,
+);
+
 on("keydown", '[name="@name"]', (input, event) => {
   if (event.key !== "Enter") return;
   event.preventDefault();
@@ -48,7 +74,10 @@ on("click", "#waiting summary", () => setTimeout(arrange));
 
 on("click", "a[data-dialog]", async (link, event) => {
   event.preventDefault();
-  const html = await fetch(link.href).then((reply) => reply.text(), () => "");
+  const html = await fetch(link.href).then(
+    (reply) => reply.text(),
+    () => "",
+  );
   const form = $("#form", parse(html));
   if (!form) return go(link.href);
   const dialog = $("#dialog");
@@ -79,7 +108,9 @@ on("click", "[data-real]", ({ form }) => {
   enter(pad.elements.dice, "");
 });
 on("input", "#pad form", updatePad);
-on("click", "[data-face]", (key) => enter(pad.elements.dice, [...padFaces(), key.dataset.face].join(", ")));
+on("click", "[data-face]", (key) =>
+  enter(pad.elements.dice, [...padFaces(), key.dataset.face].join(", ")),
+);
 on("click", "[data-erase]", () => enter(pad.elements.dice, padFaces().slice(0, -1).join(", ")));
 on("submit", "#pad form", async (_, event) => {
   event.preventDefault();

@@ -63,10 +63,14 @@ function connect() {
 // For a stream that has died, and for a tunnel that carries none.
 const poll = coalesced(async () => {
   try {
-    const reply = await fetch(`/ui/news?after=${cursor}&table=${table}`, { signal: AbortSignal.timeout?.(10000) });
+    const reply = await fetch(`/ui/news?after=${cursor}&table=${table}`, {
+      signal: AbortSignal.timeout?.(10000),
+    });
     if (reply.status === 401) return HANDLERS.reset();
     setOnline(reply.ok);
-    for (const [, name, data] of (await reply.text()).matchAll(/event: (\w+)\n(?:id: \d+\n)?data: ([^\n]*)/g)) {
+    for (const [, name, data] of (await reply.text()).matchAll(
+      /event: (\w+)\n(?:id: \d+\n)?data: ([^\n]*)/g,
+    )) {
       HANDLERS[name](JSON.parse(data));
     }
   } catch {

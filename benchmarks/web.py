@@ -1,0 +1,137 @@
+"""The web table on loopback: a roll's way to 100 screens, and a page load on a long log."""
+
+import asyncio
+import json
+import re
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.ledger import played
+from boxcars import Campaign
+from tests.web.serving import Served
+
+CROWD = 100
+BLOCKS, ROLLS = 10, 30
+LOADS = 200
+PAUSE = 0.03
+"""Between requests, to stay under the rate limit."""
+
+
+class Screen(asyncio.Protocol):
+    """Follows the feed as a page does, and notes when each entry arrives."""
+
+    def __init__(self, arrived: asyncio.Queue[float]) -> None:
+        self.entries: list[int] = []
+        self.open = asyncio.Event()
+        self._arrived = arrived
+        self._unread = b""
+
+    def data_received(self, data: bytes) -> None:
+        *events, self._unread = (self._unread + data).split(b"\n\n")
+        for event in events:
+            self.open.set()
+            if found := re.search(rb"\nid: (\d+)", event):
+                self.entries.append(int(found[1]))
+                self._arrived.put_nowait(time.perf_counter())
+
+
+def _head(line: str, token: str, length: int = 0) -> bytes:
+    headers = f"Host: localhost\r\nAuthorization: Bearer {token}\r\nContent-Length: {length}"
+    return f"{line} HTTP/1.1\r\n{headers}\r\n\r\n".encode()
+
+
+async def block(port: int, tokens: list[str]) -> tuple[list[float], int]:
+    """The time from sending each roll until the last screen has it, and how many went astray."""
+    arrived, connections = asyncio.Queue[float](), []
+    for token in tokens:
+        transport, screen = await asyncio.get_running_loop().create_connection(
+            lambda: Screen(arrived), "127.0.0.1", port
+        )
+        transport.write(_head("GET /ui/events", token))
+        await screen.open.wait()
+        connections.append((transport, screen))
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    body = json.dumps({"action": "vsd6.roll", "arguments": {"character": "Player 1", "pool": 3}})
+    times, rolled = [], []
+    for _ in range(ROLLS):
+        await asyncio.sleep(PAUSE)
+        start = time.perf_counter()
+        writer.write(_head("POST /ui/do", tokens[0], len(body)) + body.encode())
+        async with asyncio.timeout(30):
+            times.append(max([await arrived.get() for _ in tokens]) - start)
+        length = re.search(rb"content-length: (\d+)", await reader.readuntil(b"\r\n\r\n"))
+        rolled.append(json.loads(await reader.readexactly(int(length[1])))["entry"])
+    writer.close()
+    for transport, _ in connections:
+        transport.close()
+    return times, sum(screen.entries != rolled for _, screen in connections)
+
+
+def crowd(folder: Path) -> None:
+    path = folder / "crowd.boxcars"
+    with Campaign.create(path, "Crowd") as campaign:
+        campaign.do("add", name="Player", count=CROWD, abilities="STR 12", locus=3)
+    with Served(folder, "-c", path) as table:
+        tokens = [table.join() for _ in range(CROWD)]
+        for number, token in enumerate(tokens, 1):
+            table.client(token).post("/api/claim", json={"character": f"Player {number}"})
+        alone, together, astray = [], [], 0
+        for _ in range(BLOCKS):
+            for times, some in ((alone, tokens[:1]), (together, tokens)):
+                taken, missed = asyncio.run(block(table.port, some))
+                times += taken
+                astray += missed
+    print(f"From sending a roll until the last screen has it; {len(alone)} rolls each.")
+    for label, times in (("1 screen", alone), (f"{CROWD} screens", together)):
+        print(f"  {label:12} median {_ms(statistics.median(times))}, 95% within {_ms(_p95(times))}")
+    print(f"  Ratio {_p95(together) / statistics.median(alone):.2f}. Goal: 5 or less.")
+    print(f"  Screens that missed or doubled a roll: {astray}. Goal: 0.")
+
+
+def _p95(times: list[float]) -> float:
+    return statistics.quantiles(times, n=20)[-1]
+
+
+def _ms(seconds: float) -> str:
+    return f"{seconds * 1000:6.2f} ms"
+
+
+def long_log(folder: Path) -> None:
+    small, large = folder / "small.boxcars", folder / "large.boxcars"
+    played(small, 100)
+    played(large, 100_000)
+    with Served(folder, "-c", small) as few, Served(folder, "-c", large) as many:
+        gms, players = [few.gm(), many.gm()], [few.player("Ava"), many.player("Ava")]
+        pages = {
+            "GM's screen": (gms, "/"),
+            "Player's sheet": (players, "/sheet/3.1"),
+            "Log": (players, "/log"),
+        }
+        print(f"A page load; median of {LOADS} interleaved. Goals: 1.5 or less, and under 100 KB.")
+        print(f"  {'':16}{'100':>9}{'100,000':>11}{'ratio':>7}  with styles, script and pictures")
+        for name, (clients, path) in pages.items():
+            runs = []
+            for _ in range(LOADS):
+                time.sleep(PAUSE)
+                runs.append([one.get(path).raise_for_status().elapsed for one in clients])
+            short, long = (
+                statistics.median(one).total_seconds() for one in zip(*runs, strict=True)
+            )
+            page = clients[1].get(path)
+            assets = [
+                clients[1].get(one) for one in set(re.findall(r'"(/static/[^"#]+)', page.text))
+            ]
+            size = sum(len(one.content) for one in [page, *assets])
+            print(f"  {name:16}{_ms(short)}  {_ms(long)}{long / short:7.2f}  {size / 1000:.0f} KB")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        crowd(Path(folder))
+        long_log(Path(folder))
+
+
+if __name__ == "__main__":
+    main()
