@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from boxcars.campaign import rulebook
+from boxcars.cli.app import WRITTEN
 from tests.table import boxcars, every_command
 
 BOXCARS = str(Path(sys.executable).with_name("boxcars"))
@@ -181,3 +183,7 @@ def test_a_roll_loads_nothing_heavy():
     heavy = {"rich", "prompt_toolkit", "litestar", "openpyxl", "discord", "matplotlib", "asyncio"}
     assert "boxcars.rules.vsd6" in loaded.split()
     assert not heavy & set(loaded.split())
+
+
+def test_no_rule_can_take_a_commands_name():
+    assert set(WRITTEN) <= rulebook.RESERVED

@@ -4,41 +4,14 @@ import msgspec
 import pytest
 
 from boxcars import Campaign, Refusal
-from boxcars.campaign import rulebook
-from tests.rules.scenes import play, request_for
-from tests.table import boxcars, player, sample_campaign
+from tests.rules.examples import ACTIONS, RULES, ready
+from tests.table import boxcars, player
 
-RULES = [rulebook.rule(name) for name in ("core", *rulebook.HOUSE_RULES)]
-ACTIONS = [action for rule in RULES for action in rule.actions.values()]
 DEEDS = [action for action in ACTIONS if not action.asks]
-
-# What must have happened for an action's example to be legal.
-PRELUDES = {
-    "xp.heal": ["xp wound Troh END --damage 3"],
-    "xp.benefit": ["xp critical Troh Engineering"],
-    "locus.reroll": ["xp throw Troh | 1,1"],
-    "locus.staunch": ["set Troh --condition 3"],
-    "locus.wake": ["set Troh --condition 1"],
-    "locus.hold": ["set Troh --condition Zed --zed-dp 0"],
-    "locus.place": ["locus create Mira"],
-    "xceptional.place": ["settings place_hits=ask", "xceptional attack Ava Troll | 3,1"],
-    "xceptional.heal": ["set Ava --pools 'Rage 1'"],
-}
-# For actions whose own example rolls no dice, or names no character.
-ROLLING = {"xp.benefit": "xp benefit Troh focus", "roll": "roll 2d6>=8 --as Troh"}
 
 
 def each(actions):
     return pytest.mark.parametrize("action", actions, ids=lambda action: action.name)
-
-
-def ready(action, path=None):
-    campaign = sample_campaign(path)
-    play(campaign, PRELUDES.get(action.name, []))
-    if action.name == "settle":
-        blind = request_for("vsd6 roll Ava --pool 4 | 6,6,6,6")
-        campaign.perform(msgspec.structs.replace(blind, hidden="blind"))
-    return campaign, request_for(ROLLING.get(action.name, action.example.splitlines()[0]))
 
 
 def state(campaign):

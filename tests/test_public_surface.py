@@ -1,0 +1,148 @@
+"""Whatever is public stays: names, arguments, flags, JSON fields and routes.
+
+`python -m tests.test_public_surface` adds what is new to the list. It never takes a line out.
+"""
+
+import inspect
+from importlib import import_module
+from pathlib import Path
+
+import click
+import msgspec
+
+from boxcars.kit import Check
+from boxcars.kit.settings import named_settings
+from boxcars.web.openapi import describe
+from tests.rules.examples import ACTIONS, RULES, ready
+from tests.table import every_command, sample_campaign
+
+LIST = Path(__file__).with_name("public_surface.txt")
+MODULES = [
+    "boxcars",
+    "boxcars.errors",
+    "boxcars.kit",
+    "boxcars.campaign.exchange",
+    *(f"boxcars.rules.{rule.name}" for rule in RULES[1:]),
+]
+# What a class has for boxcars' own layers, which no page of the manual offers.
+INTERNAL = {
+    "Campaign": {
+        "actions",
+        "broadcast",
+        "compose",
+        "contents",
+        "none",
+        "rehearse",
+        "rules",
+        "transaction",
+    },
+    "Character": {"stored"},
+    "Rule": {"fields", "setting_params"},
+    "Table": {"answer", "keep_secret", "lapse"},
+}
+
+
+def arguments(name, function):
+    yield name
+    for place, one in enumerate(inspect.signature(function).parameters.values()):
+        if one.name not in ("self", "cls") and not one.name.startswith("_"):
+            where = f" at {place}" * (one.kind <= one.POSITIONAL_OR_KEYWORD)
+            yield f"{name} takes {one.name}{where}"
+            if one.default is not one.empty:
+                yield f"{name} can do without {one.name}"
+
+
+def members(name, kind):
+    yield name
+    fields = getattr(kind, "__struct_fields__", getattr(kind, "_fields", ()))
+    yield from (f"{name}.{field}" for field in fields)
+    # What a check inherits is listed once, under Check.
+    ours = [base for base in kind.__mro__ if base.__module__.startswith("boxcars")]
+    ours = [kind] if Check in ours else ours
+    for member in {one for base in ours for one in vars(base) if not one.startswith("_")}:
+        if member not in INTERNAL.get(kind.__name__, ()):
+            value = getattr(kind, member)
+            own = inspect.isroutine(value) and member in vars(kind)
+            yield from arguments(f"{name}.{member}", value) if own else [f"{name}.{member}"]
+    if "__init__" in vars(kind) and kind.__name__ not in ("Campaign", "Character", "Table"):
+        yield from arguments(name, kind.__init__)
+
+
+def python():
+    for module in map(import_module, MODULES):
+        for short in getattr(module, "__all__", [one for one in vars(module) if one[0] != "_"]):
+            name, value = f"{module.__name__}.{short}", getattr(module, short)
+            if inspect.isfunction(value):
+                yield from arguments(name, value)
+            elif inspect.isclass(value):
+                yield from members(name, value)
+            else:
+                yield name
+
+
+def commands():
+    for words, command in every_command().items():
+        name = f"boxcars {words}".strip()
+        yield name
+        for place, one in enumerate(command.params):
+            if isinstance(one, click.Argument):
+                yield f"{name} {one.name.upper()} at {place}"
+            else:
+                yield from (f"{name} {flag}" for flag in (*one.opts, *one.secondary_opts))
+    yield from (f"boxcars settings {name}=" for name in named_settings(RULES))
+
+
+def fields(name, value, depth=2):
+    """The names in a JSON value. Those that start with a capital are the users' own."""
+    for item in value if isinstance(value, list | tuple) else [value]:
+        for key, inner in item.items() if depth and isinstance(item, dict) else ():
+            if key[0].islower():
+                yield f"{name}.{key}"
+                yield from fields(f"{name}.{key}", inner, depth - 1)
+
+
+def json():
+    for action in ACTIONS:
+        campaign, request = ready(action)
+        if action.asks:
+            yield from fields(action.name, msgspec.to_builtins(campaign.ask(request).data))
+        else:
+            request = msgspec.structs.replace(request, seed=1 if action.rolls else None)
+            yield from fields(f"{action.name}.result", campaign.perform(request).result, 1)
+    campaign = sample_campaign()
+    yield from fields("sheet", campaign.sheet("Ava"))
+    yield from fields("campaign", campaign.info())
+    yield from fields("verify", msgspec.to_builtins(campaign.verify()))
+    outcome = campaign.do("vsd6.roll", character="Ava", pool=2, bank=1, dice="1")
+    yield from fields("outcome", msgspec.to_builtins(outcome))
+
+
+def routes():
+    for path, methods in describe()["paths"].items():
+        for method, details in methods.items():
+            yield f"{method.upper()} {path}"
+            yield from (
+                f"{method.upper()} {path}?{one['name']}" for one in details.get("parameters", ())
+            )
+
+
+def surface():
+    return {
+        f"{kind.__name__}: {line}" for kind in (python, commands, json, routes) for line in kind()
+    }
+
+
+def listed():
+    return set(LIST.read_text().splitlines())
+
+
+def test_nothing_public_is_removed():
+    assert sorted(listed() - surface()) == []
+
+
+def test_nothing_becomes_public_by_accident():
+    assert sorted(surface() - listed()) == []
+
+
+if __name__ == "__main__":
+    LIST.write_text("".join(f"{line}\n" for line in sorted(listed() | surface())))
