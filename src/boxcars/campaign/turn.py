@@ -9,10 +9,10 @@ from msgspec import UNSET
 
 from boxcars.campaign import permissions, rulebook
 from boxcars.campaign.attempt import Attempt, restore
+from boxcars.campaign.books import TurnBooks
 from boxcars.campaign.entry import Entry
 from boxcars.campaign.history import History
 from boxcars.campaign.ledger import Ledger
-from boxcars.campaign.phrases import is_phrase, read_phrase
 from boxcars.campaign.request import Request
 from boxcars.campaign.rolling import dice_for, make_roll
 from boxcars.dice import GivenDice
@@ -24,12 +24,10 @@ from boxcars.kit.character import Character
 from boxcars.kit.check import Check, Reroll
 from boxcars.kit.documents import Documents, Source
 from boxcars.kit.params import Param, read_all
-from boxcars.kit.report import Chart, Report
-from boxcars.kit.rule import CORE, Rule
-from boxcars.kit.settings import named_settings, read_settings
+from boxcars.kit.rule import CORE
+from boxcars.kit.settings import read_settings
 from boxcars.kit.table import CAMPAIGN, Table
 from boxcars.kit.words import quoted
-from boxcars.odds import Distribution
 
 NO_CAMPAIGN = "That needs a campaign. Make one with 'boxcars new NAME', or name one with -c FILE."
 
@@ -40,16 +38,16 @@ def lay_table(source: Source, entry: int, by: Actor) -> Table:
 
 
 class Turn:
-    """Builds one entry. It is also the table's `books`."""
+    """Builds one entry."""
 
     def __init__(
         self, ledger: Ledger, source: Source, number: int, by: Actor, *, sheetless: bool
     ) -> None:
         self.table = lay_table(source, number, by)
         self._source = source
-        self.table.books = self
+        self.table.books = TurnBooks(self)
         self._ledger = ledger
-        self._history = History(ledger, self.table)
+        self.history = History(ledger, self.table)
         self._sheetless = sheetless
         campaign = self.table.documents.get(CAMPAIGN)
         self.entry = new_entry(self.table.entry, campaign, by)
@@ -156,7 +154,7 @@ class Turn:
         self.entry.characters[character.id] = character.name
         return character
 
-    def _stored(self, number: int) -> Entry:
+    def stored(self, number: int) -> Entry:
         entry = self._ledger.entry(number)
         if entry is None or not entry.rolls:
             raise Refusal(f"Entry {number} holds no roll.")
@@ -167,7 +165,7 @@ class Turn:
         return entry
 
     def _second_attempt(self, number: int) -> Attempt:
-        first = self._stored(number)
+        first = self.stored(number)
         self.entry.characters.update(first.characters)
         check, result = restore(first.rolls[-1])
         self.table.explanation = first.explanation
@@ -176,7 +174,7 @@ class Turn:
             check,
             first=result,
             first_entry=number,
-            first_consequences=self._history.consequences(first),
+            first_consequences=self.history.consequences(first),
         )
 
     def finish(self) -> Entry:
@@ -194,85 +192,7 @@ class Turn:
         entry.lapsed, entry.seen_by = table.lapsed, table.seen_by
         return entry
 
-    def rule(self, name: str) -> Rule:
-        return rulebook.rule(name)
-
-    def undo(self, entry: int | None) -> int:
-        undone = self._history.undo(entry)
-        self.table.title = f"Undid {undone}"
-        self.table.keep_secret(undone.seen_by)
-        self.entry.undoes = undone.number
-        self.entry.characters.update(undone.characters)
-        return undone.number
-
-    def settle(self, entry: int) -> None:
-        check, result = restore(self._stored(entry).rolls[-1])
-        check.apply(self.table, result)
-
-    def last_play(self) -> str | None:
-        return self._history.last_play()
-
-    def is_phrase(self, text: str) -> bool:
-        return is_phrase(text)
-
-    def arguments(self, phrase: str) -> dict[str, Any]:
-        """The typed arguments that a phrase gives. Characters stay names."""
-        request = read_phrase(phrase)
-        action = rulebook.action(request.action)
-        return read_all(action.params(self.table.rules), request.arguments, quoted(action.command))
-
-    def prepare(self, phrase: str, **changes: object) -> Check[Any]:
-        """The Check that a phrase would roll, for a question about it. Its costs are not paid.
-
-        `changes` replace its arguments, and None leaves one out. The table takes on the roll's
-        title and explanation.
-        """
-        table, request = self.table, read_phrase(phrase)
-        for name, value in changes.items():
-            request.arguments[name] = value
-            if value is None:
-                del request.arguments[name]
-        if rulebook.action(request.action).check is None:
-            raise Refusal(
-                f"{quoted(phrase)} is not a roll. Name one, such as 'vsd6 roll --pool 3'."
-            )
-        inherited = {
-            f"{rule}.{name}": value
-            for rule, chosen in table.overrides.items()
-            for name, value in chosen.items()
-        }
-        turn = self._aside()
-        made = turn.begin(
-            Request(
-                request.action, request.arguments, table.by, settings=inherited | request.settings
-            )
-        )
-        if not isinstance(made, Attempt) or made.granted:
-            raise Refusal(
-                f"No dice would be rolled for {quoted(phrase)}. Name a roll that is made."
-            )
-        table.title, table.explanation = turn.table.title, turn.table.explanation
-        return made.check
-
-    def odds(self, phrase: str, more: Mapping[str, str]) -> Distribution[Any]:
-        """The odds of a phrase's roll or question, with `more` of its flags, or settings."""
-        table, request = self.table, read_phrase(phrase)
-        action = rulebook.action(request.action)
-        flags = {name for param in action.params(table.rules) for name in (param.flag, param.name)}
-        settings = named_settings([*table.rules, action.rule]).keys() - flags
-        for name, value in more.items():
-            is_setting = name.replace("-", "_") in settings
-            (request.settings if is_setting else request.arguments)[name] = value
-        if action.rolls or action.asks:
-            made = self._aside().begin(msgspec.structs.replace(request, by=table.by))
-            if isinstance(made, Attempt):
-                return made.odds()
-            for block in made.blocks if isinstance(made, Report) else ():
-                if isinstance(block, Chart):
-                    return block.odds
-        raise Refusal(f"No dice would be rolled for {quoted(phrase)}, so it has no odds.")
-
-    def _aside(self) -> "Turn":
+    def aside(self) -> "Turn":
         """A turn on the same sheets, whose changes are never kept."""
         table = self.table
         return Turn(self._ledger, self._source, table.entry, table.by, sheetless=self._sheetless)
