@@ -3,6 +3,7 @@
 import random
 import re
 import resource
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -41,6 +42,32 @@ def test_kills_lose_no_reported_action_and_eight_processes_never_overspend(reque
     assert ran.returncode == 0, ran.stdout + ran.stderr
     assert re.search(r"kills, 100 in mid-write, .* 0 faults\.", ran.stdout)
     assert re.search(r"8 processes .* of 300 points\. Each point was spent once: True", ran.stdout)
+
+
+DIES_IN_MID_COMMIT = """
+import resource, signal, sys
+from boxcars import Campaign
+from boxcars.campaign import exchange
+
+with Campaign.open(sys.argv[1]) as campaign:
+    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[2]),) * 2)
+    exchange.import_party(campaign, sys.stdin.buffer.read(), "orcs.csv")
+"""
+
+
+@pytest.mark.parametrize("growth", [1, 5000, 300_000])
+def test_a_file_that_a_kill_left_torn_is_put_right(night, tmp_path, growth):
+    """A random kill mostly lands in a flush. This one lands between two writes to the file."""
+    before, size = night.party(), night.path.stat().st_size
+    script = [sys.executable, "-B", "-c", DIES_IN_MID_COMMIT, night.path, str(size + growth)]
+    assert subprocess.run(script, input=BESTIARY, check=False).returncode == -signal.SIGXFSZ
+    # Without its journal, the file is of no use.
+    (tmp_path / "torn.boxcars").write_bytes(night.path.read_bytes())
+    assert "damaged" in boxcars("verify -c", tmp_path / "torn.boxcars").err
+    assert boxcars("verify").status == 0
+    assert (night.party(), night.path.stat().st_size) == (before, size)
 
 
 def test_a_full_disk_refuses_the_action_and_play_goes_on_once_there_is_room(night):

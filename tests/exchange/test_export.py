@@ -152,7 +152,7 @@ def test_a_recap_tells_the_session_just_ended_and_no_secrets(campaign):
     text = file.data.decode()
     assert (file.name, text.splitlines()[0]) == ("spinward-session-2.md", "# Spinward: session 2")
     assert r"a \*fine\* \[plan\](x) \<b\>" in text
-    assert "** (3, 4)" in text
+    assert "** (dice: 3, 4)" in text
     assert "## Round 2" in text
     assert text.endswith("## What changed\n\n- **Captain**: XP 8 → 9\n")
     assert [word for word in ("slip", "traitor", "ambush") if word in text] == []

@@ -33,7 +33,7 @@ def _story(entry: Outcome) -> Iterator[str]:
         return
     faces = ", ".join(str(die.face) for die in entry.dice) if len(entry.dice) <= DICE_SHOWN else ""
     verdict = f": **{_text(entry.verdict)}**" if entry.verdict else ""
-    yield f"- {_text(entry.title)}{verdict}" + (f" ({faces})" if faces else "")
+    yield f"- {_text(entry.title)}{verdict}" + (f" (dice: {faces})" if faces else "")
     yield from (f"  - {_text(note)}" for note in entry.notes)
 
 

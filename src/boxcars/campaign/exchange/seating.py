@@ -65,7 +65,7 @@ class Seating:
                 seen.add(column.score)
                 _use_cell(column, cell, use)
             except Refusal as error:
-                if is_placeholder(cell):
+                if name != NAME and is_placeholder(cell):
                     seen.discard(column.score)
                 else:
                     self._fault(record, header, f"{error}{advice(column.param, cell)}")
