@@ -59,14 +59,14 @@ class ModifierReader:
     def read(self) -> tuple[tuple[Modifier, ...], Count | None]:
         cursor = self._cursor
         while found := cursor.take(_MODIFIER) or (cursor.take(_SPACED) and cursor.take(_MODIFIER)):
-            if len(self._modifiers) == MAX_MODIFIERS:
-                raise cursor.error(
-                    f"A term takes at most {MAX_MODIFIERS} modifiers.", found.start()
-                )
             parts = _PARTS.match(found[0])
             assert parts
             name, sign, digits = parts.groups()
             self._add(name, sign, None if digits is None else cursor.whole(digits), found.start())
+            if len(self._modifiers) > MAX_MODIFIERS:
+                raise cursor.error(
+                    f"A term takes at most {MAX_MODIFIERS} modifiers.", found.start()
+                )
         return tuple(self._modifiers), self._counting() if self._counts else None
 
     def _add(self, name: str, sign: str | None, number: int | None, at: int) -> None:

@@ -36,7 +36,7 @@ class Planner(Budget):
     def apply(self, odds: Odds, function: Callable[[Value], Value], size: int = 0) -> Odds:
         """`size` bounds the number of results, where that is known."""
         shape = Shape(size or odds.size, odds.bits)
-        cost = odds.size * (2 * _case_cost(odds) + step_cost(odds.bits))
+        cost = odds.size * (600 + 2 * _case_cost(odds) + step_cost(odds.bits))
         return self.step(cost, shape, partial(tally.apply, function=function), odds)
 
     def negate(self, odds: Odds) -> Odds:
