@@ -69,8 +69,8 @@ def result_of(odds: Odds) -> Tally:
 class Budget:
     """The work that one question may take. A `share` under 1 allows less planning."""
 
-    def __init__(self, share: float = 1, most_work: float = MAX_WORK) -> None:
-        self._most_work = most_work
+    def __init__(self, share: float = 1, most_work: float | None = None) -> None:
+        self._most_work = MAX_WORK if most_work is None else most_work
         self._planning_left = MAX_PLANNING * share
         self._eager_left = self._planning_left / 2
         self._waiting_cost = 0.0
