@@ -1,7 +1,9 @@
 import errno
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -187,3 +189,11 @@ def test_a_roll_loads_nothing_heavy():
 
 def test_no_rule_can_take_a_commands_name():
     assert set(WRITTEN) <= rulebook.RESERVED
+
+
+def test_damage_that_nothing_expects_is_still_one_line(night):
+    with closing(sqlite3.connect(night.path)) as database, database:
+        database.execute("UPDATE state SET key = key || 'x' WHERE key LIKE 'character/%'")
+    ran = subprocess.run([BOXCARS, "party"], capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr.count("\n")) == (1, 1)
+    assert "boxcars verify" in ran.stderr

@@ -279,10 +279,10 @@ class Campaign:
         """
         seen: list[list[Outcome]] = [[] for _ in viewers]
         with self._table(GM) as table:
-            entries, follow_ups = list(islice(self._ledger.after(entry), limit)), table.waiting()
+            entries = list(islice(self._ledger.after(entry), limit))
             for one in entries:
                 shared: dict[object, Outcome] = {}
-                owners = [each.owner for each in follow_ups if each.entry == one.number]
+                owners = [each.owner for each in table.opened_by(one.number)]
                 for by, outcomes in zip(viewers, seen, strict=True):
                     if by.sees(one.seen_by):
                         if (standpoint := views.standpoint(by, one, owners)) not in shared:
@@ -313,9 +313,7 @@ class Campaign:
 
     def _outcomes(self, entries: list[Entry], by: Actor) -> list[Outcome]:
         with self._table(by) as table:
-            numbers = {entry.number for entry in entries}
-            waiting = views.waiting(table, [one for one in table.waiting() if one.entry in numbers])
-            return [views.outcome(table, entry, waiting) for entry in entries]
+            return [views.outcome(table, entry) for entry in entries]
 
 
 def _begin(database: Database, campaign: dict[str, Any]) -> None:

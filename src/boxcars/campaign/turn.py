@@ -75,7 +75,7 @@ class Turn:
             if isinstance(dice, GivenDice):
                 dice.finish()
             table.cast.save()
-        for one in table.waiting():
+        for one in table.waiting() if request.answering else ():
             if one.id == request.answering:
                 table.answer(one)
         entry.action = action.name

@@ -91,7 +91,7 @@ def _readable(value: Any) -> str:
     return (write(value) or "none") if not isinstance(value, str) else value or "none"
 
 
-def outcome(table: Table, entry: Entry, waiting: list[Waiting]) -> Outcome:
+def outcome(table: Table, entry: Entry) -> Outcome:
     heading = Outcome(
         entry=entry.number,
         time=entry.time,
@@ -116,7 +116,7 @@ def outcome(table: Table, entry: Entry, waiting: list[Waiting]) -> Outcome:
         result=entry.result,
         notes=entry.notes,
         changes=[one for change in entry.changes for one in _changed(table, entry, change)],
-        follow_ups=[one for one in waiting if one.entry == entry.number],
+        follow_ups=waiting(table, table.opened_by(entry.number)),
         undoes=entry.undoes,
         undone_by=entry.undone_by,
     )

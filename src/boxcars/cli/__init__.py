@@ -7,8 +7,19 @@ def main() -> None:
 
     # Importing makes no garbage worth the time of looking for it, now or at exit.
     gc.disable()
-    from boxcars.cli.app import run
+    from boxcars.cli.app import fail, run
 
     gc.freeze()
     gc.enable()
-    sys.exit(run(sys.argv[1:]))
+    try:
+        status = run(sys.argv[1:])
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        status = fail(
+            f"boxcars met something unexpected ({type(error).__name__}: {error}). Run "
+            "'boxcars verify' to check the campaign. Set PYTHONDEVMODE=1 for the details.",
+            1,
+            "--json" in sys.argv and not isinstance(error, OSError),
+        )
+    sys.exit(status)

@@ -186,17 +186,17 @@ def run(args: Sequence[str], ctx: Context | None = None) -> int:
     except click.UsageError as error:
         path = error.ctx.command_path.removeprefix("boxcars").strip() if error.ctx else ""
         hint = f"{ctx.program}{path} --help".replace("  ", " ").strip()
-        return _fail(f"{error.format_message()} See '{hint}'.", 2, ctx.json or "--json" in args)
+        return fail(f"{error.format_message()} See '{hint}'.", 2, ctx.json or "--json" in args)
     except BoxcarsError as error:
-        return _fail(error, 1, ctx.json or "--json" in args)
+        return fail(error, 1, ctx.json or "--json" in args)
     except (click.Abort, KeyboardInterrupt):
-        return _fail("Stopped.", 130, ctx.json)
+        return fail("Stopped.", 130, ctx.json)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     return status if isinstance(status, int) else 0
 
 
-def _fail(message: object, status: int, as_json: bool) -> int:
+def fail(message: object, status: int, as_json: bool) -> int:
     print_json({"error": str(message)}) if as_json else complain(message)
     return status

@@ -53,6 +53,7 @@ class Documents:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._original: dict[str, Any] = {}
+        self._listed: dict[str, dict[str, Any]] = {}
         self.written: dict[str, Any] = {}
 
     def original(self, key: str) -> Any:
@@ -68,8 +69,10 @@ class Documents:
         self.written[key] = value
 
     def under(self, prefix: str) -> dict[str, Any]:
-        found = dict(self._source.under(prefix))
-        self._original.update(found)
+        if prefix not in self._listed:
+            self._listed[prefix] = dict(self._source.under(prefix))
+            self._original.update(self._listed[prefix])
+        found = dict(self._listed[prefix])
         found.update(item for item in self.written.items() if item[0].startswith(prefix))
         return {key: value for key, value in found.items() if value is not UNSET}
 

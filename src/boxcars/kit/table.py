@@ -1,6 +1,6 @@
 """The Table: all that a rule's function can see and change."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import msgspec
@@ -24,6 +24,10 @@ FOLLOW_UP = "follow-up/"
 SETTINGS = "settings/"
 
 SettingsT = TypeVar("SettingsT", bound=Settings)
+
+
+def _follow_ups(stored: Iterable[Any]) -> list[FollowUp]:
+    return sorted(msgspec.convert(list(stored), list[FollowUp]), key=lambda one: id_order(one.id))
 
 
 class Books(Protocol):
@@ -120,12 +124,15 @@ class Table:
 
     def waiting(self, kind: str | None = None, about: Character | None = None) -> list[FollowUp]:
         """The open follow-ups, oldest first."""
-        every = [msgspec.convert(one, FollowUp) for one in self.documents.under(FOLLOW_UP).values()]
-        return [
+        return _follow_ups(
             one
-            for one in sorted(every, key=lambda one: id_order(one.id))
-            if kind in (None, one.kind) and (about is None or one.about == about.id)
-        ]
+            for one in self.documents.under(FOLLOW_UP).values()
+            if kind in (None, one.get("kind")) and (about is None or one.get("about") == about.id)
+        )
+
+    def opened_by(self, entry: int) -> list[FollowUp]:
+        """Those of one entry's follow-ups that are still open."""
+        return _follow_ups(self.documents.under(f"{FOLLOW_UP}{entry}.").values())
 
     def take(self, kind: str, about: Character | None, **data: object) -> FollowUp | None:
         """Close and return a follow-up that the person acting may answer, if one matches."""
@@ -158,7 +165,8 @@ class Table:
 
     def lapse(self, about: Character | None = None) -> None:
         """Close the fleeting follow-ups of one character, or of everyone."""
-        for one in self.waiting(about=about):
-            if one.fleeting and one.entry != self.entry:
+        stored = self.documents.under(FOLLOW_UP).values()
+        for one in _follow_ups(one for one in stored if one.get("fleeting")):
+            if one.entry != self.entry and (about is None or one.about == about.id):
                 self.withdraw(one, one.lapse_note)
                 self.lapsed.append(one.id)
