@@ -197,3 +197,8 @@ def test_damage_that_nothing_expects_is_still_one_line(night):
     ran = subprocess.run([BOXCARS, "party"], capture_output=True, text=True)
     assert (ran.returncode, ran.stderr.count("\n")) == (1, 1)
     assert "boxcars verify" in ran.stderr
+
+
+@pytest.mark.parametrize(("text", "total"), [("-1d4", -3), ("1d4 -2", 1), ("-- -d4+10", 7)])
+def test_dice_text_may_start_with_a_minus(text, total):
+    assert boxcars(f"roll --json --dice 3 {text}").json["result"]["total"] == total

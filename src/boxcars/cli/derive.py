@@ -1,5 +1,6 @@
 """A command for each action, derived from its declaration."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -140,6 +141,11 @@ class ActionCommand(Command):
             help=action.help,
             example=action.example or action.command,
         )
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # A space keeps `-1d4` from being read as a flag, and is trimmed when the value is read.
+        signed = [f" {word}" if re.match(r"-[\d(]|-d[\d%F]", word) else word for word in args]
+        return super().parse_args(ctx, signed)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         if positional := [param for param in self.declared if param.positional]:

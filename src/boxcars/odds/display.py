@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from boxcars.odds.distribution import Distribution
-from boxcars.odds.text import fraction_text, percent_text
+from boxcars.odds.text import fraction_text, number_text, percent_text
 
 _MAX_ROWS = 50
 _SHOWN_WHOLE = 101
@@ -104,7 +104,3 @@ def summary(odds: Distribution[Any]) -> list[str]:
     if odds.cut:
         lines.append(f"Explosions are cut short in {cut_text(odds.cut)}.")
     return lines
-
-
-def number_text(number: Fraction | float) -> str:
-    return f"{float(number):,.2f}"

@@ -24,6 +24,6 @@ def percent_text(chance: Fraction | float) -> str:
     return {"0.00%": "<0.01%", "100.00%": ">99.99%"}.get(text, text)
 
 
-def average_text(value: Fraction | float) -> str:
-    """An average for people, such as `2.11`."""
-    return f"{float(value):.2f}"
+def number_text(value: Fraction | float) -> str:
+    """A mean or the like for people, such as `2.11`."""
+    return f"{float(value):,.2f}"

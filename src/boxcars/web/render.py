@@ -14,7 +14,8 @@ from boxcars.campaign import Outcome
 from boxcars.kit import Report
 from boxcars.kit.action import Action
 from boxcars.odds import percent_text
-from boxcars.odds.display import cut_text, number_text
+from boxcars.odds.display import cut_text
+from boxcars.odds.text import number_text
 from boxcars.web import charts
 
 _HERE = Path(__file__).parent

@@ -9,7 +9,7 @@ from boxcars.kit import Check, Grid, Refusal, Report, Table
 from boxcars.kit.words import counted
 from boxcars.odds import exact_odds, fraction_text, percent_text
 from boxcars.odds.solver import Chance, Decision, Run, Step
-from boxcars.odds.text import average_text
+from boxcars.odds.text import number_text
 from boxcars.rules.locus.luck import declared
 
 MAX_PLAN_BITS = 100_000
@@ -93,7 +93,7 @@ def _advice(ahead: Prospect, run: Run, points: int, rolls: int, now: Fraction) -
         "keep": "Keep the point: it "
         + ("is worth as much or more later" if 0 < ahead.chance < 1 else "cannot help this roll"),
     }[run.best]
-    outlook = f", and the plan wins {average_text(run.value)} of the {rolls} rolls on average"
+    outlook = f", and the plan wins {number_text(run.value)} of the {rolls} rolls on average"
     return f"{advice}{outlook * (rolls > 1)}."
 
 
@@ -130,8 +130,8 @@ def report(ahead: Prospect, points: int, rolls: int, failed: bool) -> Report:
         [
             _LABELS[choice],
             percent_text(chances[choice]),
-            average_text(points - costs[choice]),
-            *[average_text(value)] * several,
+            number_text(points - costs[choice]),
+            *[number_text(value)] * several,
         ]
         for choice, value in run.options.items()
     ]

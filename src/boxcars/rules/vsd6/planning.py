@@ -10,7 +10,7 @@ from boxcars.kit import Grid, Refusal, Report, Table
 from boxcars.kit.words import dice_count
 from boxcars.odds import Distribution, exact_odds, fraction_text, percent_text
 from boxcars.odds.solver import Chance, Decision, Run, Step
-from boxcars.odds.text import average_text
+from boxcars.odds.text import number_text
 from boxcars.rules.vsd6 import sizing
 from boxcars.rules.vsd6.check import PoolCheck
 from boxcars.rules.vsd6.sheet import Vsd6Settings
@@ -137,7 +137,7 @@ def report(
     def row(way: Way) -> list[str]:
         grades = way.check.odds()
         chances = (chance(way), grades.at_least("critical"), grades.p("disaster"))
-        value = [average_text(run.options[way])] * (rolls > 1)
+        value = [number_text(run.options[way])] * (rolls > 1)
         return [
             _sentence(way.words()),
             *map(percent_text, chances),
@@ -148,7 +148,7 @@ def report(
     sure = chance(run.best) == 1
     outlook = f"{goal} is certain" if sure else f"{percent_text(chance(run.best))} for {goal}"
     if later:
-        outlook += f", and the plan wins {average_text(run.value)} of the {rolls} rolls on average"
+        outlook += f", and the plan wins {number_text(run.value)} of the {rolls} rolls on average"
     else:
         outlook += f", with {dice_count(reserve - run.best.added)} left in reserve"
     advice = f"{_sentence(run.best.words())}: {outlook}."

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from boxcars.kit import Character, Grid, Report, Table
 from boxcars.kit.values import write_scores
 from boxcars.odds import fraction_text, percent_text, progress
-from boxcars.odds.text import average_text
+from boxcars.odds.text import number_text
 from boxcars.rules.xceptional.battle import MAX_LIFE, Battle, Tactics
 from boxcars.rules.xceptional.briefing import chance_text, order_text, simulation_data
 from boxcars.rules.xceptional.forecast import Forecast, forecast
@@ -146,7 +146,7 @@ def report(
             one.kind,
             *map(str, (*one.numbers[:3], *(one.numbers.pools or ()))),
             chance_text(one.forecast),
-            average_text(one.forecast.rounds),
+            number_text(one.forecast.rounds),
         ]
         for one in found
     ]

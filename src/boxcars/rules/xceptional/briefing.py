@@ -8,7 +8,7 @@ from boxcars.kit.words import listed
 from boxcars.odds import fraction_text, percent_text
 from boxcars.odds.simulation import chance_error
 from boxcars.odds.solver import Decision
-from boxcars.odds.text import average_text
+from boxcars.odds.text import number_text
 from boxcars.rules.xceptional.battle import DOWN, HIT, NEW_ROUND, SPENT, WIN, Battle, Bout, Tactics
 from boxcars.rules.xceptional.forecast import Forecast, forecast
 
@@ -119,8 +119,8 @@ def _fighters_grid(found: Forecast) -> Grid:
         [
             fighter.name,
             f"{float(down):.1%}" if found.sample else percent_text(down),
-            average_text(found.times(HIT, number)),
-            *["" if fighter.monster else average_text(found.times(SPENT, number))] * lucky,
+            number_text(found.times(HIT, number)),
+            *["" if fighter.monster else number_text(found.times(SPENT, number))] * lucky,
         ]
         for number, fighter in enumerate(found.battle.fighters)
         for down in [found.times(DOWN, number)]

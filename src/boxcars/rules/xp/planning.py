@@ -10,7 +10,7 @@ from boxcars.kit import Grid, Report
 from boxcars.kit.words import dice_count
 from boxcars.odds import Distribution, exact_odds, fraction_text, percent_text
 from boxcars.odds.solver import Chance, Decision, Run, Step
-from boxcars.odds.text import average_text
+from boxcars.odds.text import number_text
 from boxcars.rules.xp.draws import Draw, DrawResult, can_succeed, dice_for
 from boxcars.rules.xp.throws import Throw
 
@@ -88,7 +88,7 @@ def _named(dm: int) -> str:
 
 def _advice(ahead: Prospect, options: list[_Option], best: _Option) -> str:
     plain = percent_text(options[0].succeeds)
-    outlook = f"{average_text(best.value)} of the {ahead.throws} throws"
+    outlook = f"{number_text(best.value)} of the {ahead.throws} throws"
     if best.dm:
         gain = f"the throw's chance rises from {plain} to {percent_text(best.succeeds)}"
         cost = f"for about {float(ahead.xp - best.xp_left):.1f} XP"
@@ -119,8 +119,8 @@ def report(ahead: Prospect, draw_arguments: dict[str, Any]) -> Report:
             _named(one.dm),
             percent_text(one.works) if one.dm else "",
             percent_text(one.succeeds),
-            average_text(one.xp_left),
-            *[average_text(one.value)] * several,
+            number_text(one.xp_left),
+            *[number_text(one.value)] * several,
         ]
         for one in options
     ]

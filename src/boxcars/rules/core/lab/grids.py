@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from boxcars.kit import Charts, Grid
 from boxcars.odds import Distribution, percent_text
-from boxcars.odds.display import number_text, outcome_text
+from boxcars.odds.display import outcome_text
+from boxcars.odds.text import number_text
 
 _MAX_COLUMNS = 8
 _MAX_TOTALS = 30

@@ -10,8 +10,9 @@ from boxcars.kit import Chart, Charts, Grid, Report
 from boxcars.kit.values import read_int
 from boxcars.kit.words import pick, quoted
 from boxcars.odds import Distribution, fraction_text, percent_text
-from boxcars.odds.display import cut_text, number_text, outcome_text
+from boxcars.odds.display import cut_text, outcome_text
 from boxcars.odds.simulation import chance_error, mean_error
+from boxcars.odds.text import number_text
 from boxcars.rules.core.lab import grids
 from boxcars.rules.core.lab.cases import Case, Sweep
 
