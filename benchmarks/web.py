@@ -123,8 +123,10 @@ def long_log(folder: Path) -> None:
             assets = [
                 clients[1].get(one) for one in set(re.findall(r'"(/static/[^"#]+)', page.text))
             ]
-            size = sum(len(one.content) for one in [page, *assets])
-            print(f"  {name:16}{_ms(short)}  {_ms(long)}{long / short:7.2f}  {size / 1000:.0f} KB")
+            sent = sum(one.num_bytes_downloaded for one in [page, *assets]) / 1000
+            whole = sum(len(one.content) for one in [page, *assets]) / 1000
+            sizes = f"{sent:.0f} KB, or {whole:.0f} KB unpacked"
+            print(f"  {name:16}{_ms(short)}  {_ms(long)}{long / short:7.2f}  {sizes}")
 
 
 def main() -> None:

@@ -80,7 +80,11 @@ def test_a_double_tap_cannot_land_on_the_button_that_the_first_tap_brings(room, 
     reroll = troh.get_by_role("button", name="Reroll with Locus").first
     expect(reroll).to_be_visible()
     shield, button = troh.locator(".shield").bounding_box(), reroll.bounding_box()
-    troh.mouse.click(shield["x"] + 2, max(shield["y"], button["y"]) + 2)
+    x, y = (max(shield[axis], button[axis]) + 2 for axis in "xy")
+    assert all(
+        x < box["x"] + box["width"] and y < box["y"] + box["height"] for box in (shield, button)
+    )
+    troh.mouse.click(x, y)
     assert reroll.get_attribute("aria-disabled") is None
     troh.clock.run_for(1000)
     reroll.click()

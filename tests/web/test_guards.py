@@ -1,6 +1,7 @@
 """Who may do and see what, and how much."""
 
 import re
+import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
@@ -12,7 +13,7 @@ from boxcars.web import limits
 from boxcars.web.address import Address, listen
 from boxcars.web.keys import KeyFile
 from boxcars.web.seats import MAX_SEATS, Seats
-from tests.web.serving import do, following, secret_of
+from tests.web.serving import Served, do, following, secret_of
 
 PLAYERS_PAGES = "/ /characters /sheet/3.1 /sheet/4.1 /log /log?character=Troh /more /files"
 PLAYERS_DATA = "/api/party /api/log /api/waiting /api/sheet?character=Ava /ui/news?after=0"
@@ -195,6 +196,19 @@ def test_heavy_odds_hold_up_no_roll(table):
 def test_a_declared_roll_whose_mean_is_heavy_is_refused_at_once(table):
     declared = do(table.player("Ava"), "roll", text="500d100kh250", character="Ava", locus=True)
     assert "Roll them instead" in declared.json()["error"]
+
+
+def test_a_phone_that_drops_in_mid_request_is_no_fault_and_stopping_is_quiet(tmp_path):
+    with Served(tmp_path) as table, ThreadPoolExecutor(limits.MAX_QUESTIONS + 1) as pool:
+        with socket.create_connection(("127.0.0.1", table.port)) as phone:
+            phone.sendall(
+                b"POST /api/join HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{"
+            )
+        stranger, heavy = table.client(), "/lab?q=10d6!kh3&samples=200000"
+        asked = [pool.submit(stranger.get, heavy) for _ in range(limits.MAX_QUESTIONS + 1)]
+        assert "still being worked out" in next(as_completed(asked)).result().text
+        table.process.terminate()
+        assert {one.result().status_code for one in asked} == {200}
 
 
 def test_the_first_page_is_small(table):

@@ -17,7 +17,7 @@ from boxcars import errors
 from boxcars.campaign import rulebook
 from boxcars.campaign.campaign import Campaign
 from boxcars.campaign.request import Request
-from boxcars.errors import BoxcarsError, TooLarge
+from boxcars.errors import BoxcarsError, Refusal, TooLarge
 from boxcars.kit.report import Report
 
 MEMORY_LIMIT = 1536 * 2**20
@@ -82,6 +82,7 @@ class Asker:
 
     def __init__(self, *, workers: int = 2, seconds: float = 20, queue: int = 16) -> None:
         self._seconds = seconds
+        self._closed = False
         self._places = threading.Semaphore(workers + queue)
         self._threads = ThreadPoolExecutor(workers, "asker")
         self._workers = [_Worker() for _ in range(workers)]
@@ -99,6 +100,7 @@ class Asker:
 
         `shape` must be a function at the top level of a module.
         """
+        self._require_open()
         if not self._places.acquire(blocking=False):
             raise TooLarge("Too many odds are being worked out just now. Try again in a moment.")
         work = self._threads.submit(self._ask, path, request, shape)
@@ -107,14 +109,20 @@ class Asker:
         return answer
 
     def _ask(self, path: Path | None, request: Request, shape: Shape) -> Any:
+        self._require_open()
         worker = self._idle.get()
         try:
             return worker.ask(path, request, shape, self._seconds)
         finally:
             self._idle.put(worker)
 
+    def _require_open(self) -> None:
+        if self._closed:
+            raise Refusal("boxcars is stopping. Ask again once it is back.")
+
     def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        """Questions that are under way or waiting are refused."""
+        self._closed = True
         for worker in self._workers:
             worker.kill()
         self._threads.shutdown()

@@ -4,6 +4,7 @@ import logging
 from typing import Any
 
 from litestar import Litestar, Request, Response
+from litestar.config.compression import CompressionConfig
 from litestar.datastructures import State
 from litestar.exceptions import HTTPException
 from litestar.handlers import HTTPRouteHandler
@@ -59,6 +60,10 @@ def create_app(site: Site) -> ASGIApp:
         routes,
         state=State({"site": site}),
         exception_handlers={Exception: _explain},
+        # Pages only. Streams must not be held back, and a compressed secret shows in the length.
+        compression_config=CompressionConfig(
+            "gzip", gzip_compress_level=4, exclude="^/(api|ui|invite|export|backup)"
+        ),
         openapi_config=None,
         logging_config=None,
     )

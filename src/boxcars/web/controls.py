@@ -85,7 +85,7 @@ async def advise(visit: Visit) -> Said:
     for question in await asyncio.to_thread(_questions, visit, sent):
         try:
             drawn = partial(render.advice_html, topic=advice.TOPICS[question.action])
-            found.append(await play.ask(visit, question, drawn))
+            found.append(await play.ask(visit, question, drawn, preview=True))
         except BoxcarsError:
             continue  # Advice is an extra, and the preview says what is wrong with the roll.
     return {"fill": {"advice": "".join(found)}}

@@ -11,7 +11,7 @@ from boxcars.errors import TooLarge
 MAX_BODY = 64_000
 MAX_RESTORE = 200_000_000
 REQUESTS_A_SECOND, REQUEST_BURST = 50, 300
-MAX_QUESTIONS = 4
+MAX_PREVIEWS, MAX_QUESTIONS = 12, 4
 MAX_STREAMS, MAX_STREAMS_EACH = 500, 128
 PREVIEW_SECONDS, QUESTION_SECONDS = 8, 20
 _MOST_REMEMBERED = 10_000
@@ -43,17 +43,15 @@ class Rate:
 
 
 class AtOnce:
-    """Counts what each person has under way. For use on the event loop."""
+    """Counts the odds that each person has under way. For use on the event loop."""
 
-    def __init__(self, most: int, refusal: str) -> None:
-        self._most = most
-        self._refusal = refusal
+    def __init__(self) -> None:
         self._running = Counter[str]()
 
     @contextmanager
-    def one_for(self, person: str) -> Iterator[None]:
-        if self._running[person] >= self._most:
-            raise TooMany(self._refusal)
+    def one_for(self, person: str, most: int) -> Iterator[None]:
+        if self._running[person] >= most:
+            raise TooMany("Your earlier odds are still being worked out. Wait for those.")
         self._running[person] += 1
         try:
             yield

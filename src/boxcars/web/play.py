@@ -14,6 +14,7 @@ from boxcars.errors import Refusal
 from boxcars.kit import Report
 from boxcars.kit.values import read_int, within
 from boxcars.web.feed import Listener
+from boxcars.web.limits import MAX_PREVIEWS, MAX_QUESTIONS
 from boxcars.web.visit import Visit
 
 T = TypeVar("T")
@@ -94,7 +95,8 @@ async def ask(
     visit: Visit, request: Request, shape: Callable[[Report], T], *, preview: bool = False
 ) -> T:
     asker = visit.site.previews if preview else visit.site.questions
-    with visit.site.asking.one_for(f"{visit.person}/{preview}"):
+    most = MAX_PREVIEWS if preview else MAX_QUESTIONS
+    with visit.site.asking.one_for(f"{visit.person}/{preview}", most):
         return await asker.ask_as(shape, visit.campaign.path if visit.seated else None, request)
 
 

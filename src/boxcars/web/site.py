@@ -23,9 +23,7 @@ class Site:
         self.seats = Seats(campaign, self.keys)
         self.feed = Feed(self.seats)
         self.rate = limits.Rate()
-        self.asking = limits.AtOnce(
-            limits.MAX_QUESTIONS, "Your earlier odds are still being worked out. Wait for those."
-        )
+        self.asking = limits.AtOnce()
         # Two queues, so that the odds beside a Roll button never wait behind the lab.
         self.previews = Asker(workers=2, seconds=limits.PREVIEW_SECONDS, queue=64)
         self.questions = Asker(workers=2, seconds=limits.QUESTION_SECONDS, queue=16)

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar
 
 import litestar
 import msgspec
+from litestar.exceptions import InternalServerException
 from litestar.handlers import HTTPRouteHandler
 
 from boxcars.campaign import Actor, Campaign
@@ -104,7 +105,10 @@ def route(
             if visit.campaign.sheetless and not (any_time or who == "anyone"):
                 raise Refusal("No campaign is open yet. Begin one on the first page.")
             if method == "POST":
-                visit.body = await request.body()
+                try:
+                    visit.body = await request.body()
+                except InternalServerException as error:
+                    raise Refusal("The request was cut short. Send it again.") from error
             if inspect.iscoroutinefunction(function):
                 made = await function(visit)
             else:

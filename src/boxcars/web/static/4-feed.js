@@ -95,7 +95,7 @@ function wake() {
 }
 
 if (cursor) {
-  connect();
+  if (!document.hidden) connect();
   setInterval(watch, WATCHDOG_MS);
   document.addEventListener("visibilitychange", wake);
   addEventListener("online", wake);
