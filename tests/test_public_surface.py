@@ -38,7 +38,7 @@ INTERNAL = {
     },
     "Character": {"stored"},
     "Rule": {"fields", "setting_params"},
-    "Table": {"answer", "keep_secret", "lapse", "opened_by"},
+    "Table": {"answer", "keep_secret", "lapse", "opened_by", "reword"},
 }
 
 

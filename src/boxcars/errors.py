@@ -13,6 +13,10 @@ class NotAllowed(Refusal):
     """The move is legal, but not for the person who asked."""
 
 
+class WrongDice(Refusal):
+    """The real dice given are too few, too many, or show a face that they cannot."""
+
+
 class TooLarge(Refusal):
     """The work is past a stated limit."""
 

@@ -202,3 +202,19 @@ def test_damage_that_nothing_expects_is_still_one_line(night):
 @pytest.mark.parametrize(("text", "total"), [("-1d4", -3), ("1d4 -2", 1), ("-- -d4+10", 7)])
 def test_dice_text_may_start_with_a_minus(text, total):
     assert boxcars(f"roll --json --dice 3 {text}").json["result"]["total"] == total
+
+
+def test_a_hint_names_the_campaign_that_the_command_did(night):
+    out = boxcars("vsd6 roll Ava --dice 1 -c", night.path).out
+    assert f"boxcars -c {night.path} locus reroll Ava" in out
+    assert boxcars("vsd6 roll -c ''").status == 1
+
+
+def test_add_shows_what_it_read(night):
+    assert "bleeding heavily" in boxcars("add Bo --condition 2").out
+
+
+@pytest.mark.parametrize("text", ["2d6+1 vs 8", "1d20 plus 5", "4d6 dl", "d20 d%", "2d6!=5"])
+def test_text_that_may_mean_something_else_gets_a_hint(text):
+    explanation = boxcars("roll --json", text).json["explanation"]
+    assert "changes nothing" in explanation or "not equal" in explanation

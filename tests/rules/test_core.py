@@ -21,6 +21,17 @@ SCENES = {
         ("set Ava", "Say what to set"),
         ("set Ava --xp -1", "0 or more"),
     ],
+    "slips and contradictions are pointed out": [
+        ("set Ava --pools 'Prec 1'", {"says": "Prec is not Precognition"}),
+        ("set Ava --skills 'Strke 4'", {"says": "Strke is not Strike"}),
+        ("set Troh --tied-xp 'Eng 2'", {"says": "Eng is not Engineering"}),
+        ("set Ava --skills 'Nope none'", {"says": "Nothing changed"}),
+        ("set Troh --upp 777777 --abilities 'STR 12'", "contradicts 'abilities'"),
+        ("rules --add xp --drop xp", "not both"),
+        ("settings dead_at=5", "'dead_at' must"),
+        ("settings empty_pool=x", "worst-of-two"),
+        ("locus create Mo | 1,2,3", "21 dice"),
+    ],
     "renaming": [
         ("rename Ava Troh", "already a character"),
         ("rename Ava AVA", {"Ava.name": "AVA"}),
@@ -73,3 +84,8 @@ SCENES = {
 @scenes(SCENES)
 def test_scene(campaign, scene):
     play(campaign, scene)
+
+
+def test_what_is_waiting_follows_a_new_name(campaign):
+    play(campaign, ["xceptional attack Ava Troll | 1,1", "rename Ava Eve", "rename Troll Ogre"])
+    assert [one.text for one in campaign.waiting()] == ["Eve attacks Ogre again."]

@@ -167,6 +167,20 @@ SCENES = {
         ("locus hold Troh", "is dead"),
         "settings dead_at=none",
     ],
+    "L8 the dead spend nothing, until the GM brings them back": [
+        "settings dead_at=-2",
+        "set Troh --condition Zed --zed-dp -1",
+        ("end round", {"Troh.locus.dead": True}),
+        *((f"locus {use} Troh", "is dead") for use in ("staunch", "wake", "hold")),
+        ("set Troh --condition 3 --dp 10", {"Troh.locus.dead": False}),
+        ("end round", {DP: 9}),
+    ],
+    "L6 a session's end is no round's end": [
+        "set Troh --condition 2 --dp 9",
+        "locus staunch Troh",
+        ("end session", {DP: 9}),
+        ("locus staunch Troh", "already spent"),
+    ],
     "L9 the Alertness track drains its own pool, and cannot kill": [
         "settings dead_at=-1",
         "set Troh --locus 9 --dp 5 --alertness-pool 4 --alertness stunned",
@@ -259,3 +273,10 @@ def test_the_penalty_is_on_the_sheet(campaign):
     campaign.do("set", character="Troh", condition=2)
     facts = {fact["label"]: fact["text"] for fact in campaign.sheet("Troh")["facts"]}
     assert facts["Condition"] == "2, bleeding heavily, penalty 4"
+
+
+def test_a_reroll_that_loses_is_not_shown_with_the_first_rolls_verdict(campaign):
+    campaign.do("xceptional.defend", character="Ava", monster="Troll", dice="3,5")
+    lost = campaign.do("locus.reroll", character="Ava", dice="5,5")
+    assert lost.verdict == "No better: the first roll stands"
+    assert (lost.result["grade"], lost.result["reroll"]["grade"]) == ("failure", "critical failure")

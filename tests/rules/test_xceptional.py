@@ -77,6 +77,11 @@ SCENES = {
         ("xceptional place Troll MID", "no pool"),
         ("xceptional place Troll high", {TROLL: {"HIGH": 5, "LOW": 2}, "waiting": []}),
     ],
+    "X8 restoring withdraws what the fight left waiting": [
+        NO_LUCK,
+        (f"{DEFEND} --with place_hits=ask | 5,5", {"waiting": ["hit", "repeat roll"]}),
+        ("xceptional restore", {"waiting": []}),
+    ],
     "X8 ties": [
         "set Ava --pools 'Rage 3, Grace 3, Precognition 3'",
         (f"{DEFEND} | 2,1", {AVA: ava(3, 2, 3)}),

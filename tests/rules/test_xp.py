@@ -105,6 +105,12 @@ SCENES = {
         ("xp critical Troh Engineering", {"waiting": ["critical benefit"]}),
         ("xp throw --target 4 --with critical=margin-6 | 5,5", {"grade": "critical success"}),
     ],
+    "E10 a called critical is no longer a failure to reroll": [
+        "xp throw Troh Engineering | 1,1",
+        ("xp critical Troh Engineering", {"waiting": ["critical benefit"]}),
+        ("retire Troh", {"waiting": []}),
+        ("retire Troh --back", {"waiting": ["critical benefit"]}),
+    ],
     "E11 tied XP": [
         CRITICAL,
         ("xp benefit Troh xp", {"Troh.xp.tied": {"Engineering": 1}, XP: 8}),

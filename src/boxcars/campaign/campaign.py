@@ -28,7 +28,7 @@ from boxcars.kit.report import Chart, Report
 from boxcars.kit.rule import CORE, Rule
 from boxcars.kit.settings import named_settings
 from boxcars.kit.table import CAMPAIGN, Table
-from boxcars.kit.values import read_name, read_text
+from boxcars.kit.values import read_name, read_text, within
 from boxcars.kit.words import fold, pick, quoted
 from boxcars.odds import Distribution
 
@@ -52,14 +52,17 @@ class Campaign:
         rules: Iterable[str] = rulebook.HOUSE_RULES,
     ) -> Self:
         """Make a campaign in a new file or, with no path, in memory."""
-        chosen = list(dict.fromkeys(rulebook.rule(fold(one)).name for one in rules))
+        names = rules.split(",") if isinstance(rules, str) else rules
+        chosen = list(dict.fromkeys(rulebook.rule(fold(one)).name for one in names))
         begun = {
             "name": read_name(name, "A campaign's name"),
             "rules": [one for one in chosen if one != CORE],
             "session": 1,
             "round": 1,
         }
-        return cls(Database.create(Path(path) if path else None, lambda new: _begin(new, begun)))
+        return cls(
+            Database.create(None if path is None else Path(path), lambda new: _begin(new, begun))
+        )
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Self:
@@ -260,12 +263,14 @@ class Campaign:
         """The latest entries that match, oldest first."""
         with self._table(by) as table:
             id = table.cast.find(read_text(character, "A name", 200)).id if character else None
+            _check_counts(before=before, session=session, limit=limit, skip=skip)
             entries = self._ledger.before(MAX_ENTRY if before is None else before, id, session)
             seen = (entry for entry in entries if by.sees(entry.seen_by))
             return self._outcomes(list(islice(seen, skip, skip + limit))[::-1], by)
 
     def since(self, entry: int, *, by: Actor = GM, limit: int = 200) -> list[Outcome]:
         """The entries after one, oldest first."""
+        _check_counts(entry=entry, limit=limit)
         with self._database.transaction():
             seen = (one for one in self._ledger.after(entry) if by.sees(one.seen_by))
             return self._outcomes(list(islice(seen, limit)), by)
@@ -314,6 +319,11 @@ class Campaign:
     def _outcomes(self, entries: list[Entry], by: Actor) -> list[Outcome]:
         with self._table(by) as table:
             return [views.outcome(table, entry) for entry in entries]
+
+
+def _check_counts(**counts: int | None) -> None:
+    for name, count in counts.items():
+        within(count or 0, quoted(name), 0, MAX_ENTRY - 1)
 
 
 def _begin(database: Database, campaign: dict[str, Any]) -> None:

@@ -87,7 +87,9 @@ class Database:
         try:
             is_file = stat.S_ISREG(path.stat().st_mode)
         except FileNotFoundError:
-            missing = f"There is no campaign at {path}. Make one with 'boxcars new'."
+            missing = (
+                f"There is no campaign at {path}. Make one with 'new', or name one with 'use'."
+            )
             raise StorageError(missing) from None
         except OSError as error:
             raise StorageError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
@@ -175,8 +177,8 @@ class Database:
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             reason = str(error).replace("{", "{{").replace("}", "}}")
-            message = _TROUBLE.get(code, f"Cannot use {{path}}: {reason}. Check the file.")
-            raise StorageError(message.format(path=self.path)) from error
+            message = _TROUBLE.get(code, f"Cannot use {{path}}: {reason.rstrip('.')}.")
+            raise StorageError(message.format(path=self.path or "the campaign")) from error
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise StorageError(_DAMAGED.format(path=self.path)) from error
 

@@ -47,4 +47,4 @@ def answerable(table: Table, id: str) -> FollowUp:
                 owner = f"{table.cast[one.owner]}'s" if one.owner else "the GM's"
                 raise NotAllowed(f"That choice is {owner} to make.")
             return one
-    raise Refusal("That choice is no longer open: it was made, or it lapsed.")
+    raise Refusal("That choice is no longer open: it was made, or it lapsed. See what is waiting.")

@@ -17,6 +17,8 @@ from boxcars.kit.table import Table
 from boxcars.kit.values import read_int
 from boxcars.rules.core.play import BLIND_RESULT
 
+NO_BETTER = "No better: the first roll stands"
+
 
 def dice_for(request: Request) -> TableDice:
     if request.dice is None:
@@ -50,7 +52,8 @@ def make_roll(table: Table, entry: Entry, attempt: Attempt, dice: TableDice, bli
             reverse(table, attempt.first_consequences)
             consequences = _apply(table, check, result, blind)
         else:
-            table.say("That is no better, so the first roll stands.")
+            entry.result["reroll"] = msgspec.to_builtins(rolled)
+            table.say(f"The first roll, in entry {attempt.first_entry}: {check.verdict(result)}.")
 
     roller = table.cast[check.character] if check.character else None
     how: Literal["rolled", "granted", "rerolled"] = (
@@ -62,7 +65,7 @@ def make_roll(table: Table, entry: Entry, attempt: Attempt, dice: TableDice, bli
 
     entry.dice = [] if attempt.granted else check.show(rolled, dice.thrown)
     entry.reading = "" if attempt.granted else check.reading(rolled)
-    entry.verdict = check.verdict(result)
+    entry.verdict = check.verdict(result) if result is rolled else NO_BETTER
     entry.rolls.append(
         StoredRoll(
             action=attempt.action,

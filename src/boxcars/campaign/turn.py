@@ -1,7 +1,8 @@
 """One request's way through the rules: read, permit, prepare, resolve, apply, record."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
@@ -16,7 +17,7 @@ from boxcars.campaign.ledger import Ledger
 from boxcars.campaign.request import Request
 from boxcars.campaign.rolling import dice_for, make_roll
 from boxcars.dice import GivenDice
-from boxcars.errors import Refusal, RuleError
+from boxcars.errors import Refusal, RuleError, WrongDice
 from boxcars.kit.action import Action
 from boxcars.kit.actor import Actor
 from boxcars.kit.cast import CHARACTER
@@ -35,6 +36,14 @@ NO_CAMPAIGN = "That needs a campaign. Make one with 'boxcars new NAME', or name 
 def lay_table(source: Source, entry: int, by: Actor) -> Table:
     documents = Documents(source)
     return Table(documents, rulebook.working(documents.get(CAMPAIGN)["rules"]), entry, by)
+
+
+@contextmanager
+def _dice_explained(table: Table) -> Iterator[None]:
+    try:
+        yield
+    except WrongDice as error:
+        raise WrongDice(f"{error} ({table.explanation})" if table.explanation else error) from None
 
 
 class Turn:
@@ -64,7 +73,7 @@ class Turn:
         if request.hidden is not None:
             table.seen_by = [] if request.hidden == "blind" or table.by.gm else [table.by.id]
         dice = dice_for(request)
-        with rulebook.guarded(f"The rule {action.rule.name}"):
+        with rulebook.guarded(f"The rule {action.rule.name}"), _dice_explained(table):
             made = self.begin(request)
             if isinstance(made, Attempt):
                 make_roll(table, entry, made, dice, blind=request.hidden == "blind")
@@ -150,7 +159,7 @@ class Turn:
             raise Refusal(f"No character is called {quoted(name)}. {NO_CAMPAIGN}")
         character = self.table.cast.find(name)
         if character.retired and (action.rolls or action.rule.name != CORE):
-            raise Refusal(f"{character} has retired. Bring them back with 'retire --back'.")
+            raise Refusal(f"{character} has retired. The GM can bring them back into play.")
         self.entry.characters[character.id] = character.name
         return character
 

@@ -185,6 +185,8 @@ def waiting(table: Table, follow_ups: list[FollowUp]) -> list[Waiting]:
         if one.quiet or not table.by.sees(one.seen_by):
             continue
         try:
+            if one.about and table.cast[one.about].retired:
+                continue
             choices = [_option(table, choice) for choice in one.choices]
             owner = table.cast[one.owner].name if one.owner else None
         except BoxcarsError:

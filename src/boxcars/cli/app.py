@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import Any
 
@@ -42,7 +42,12 @@ WRITTEN = {
     "discord": "discord",
 }
 # Actions with a nicer face than the derived command: the module and its ActionCommand.
-FACES = {"locus.create": ("walkthrough", "CreateCommand"), "odds": ("lab", "OddsCommand")}
+FACES = {
+    "add": ("sheets", "AddCommand"),
+    "set": ("sheets", "FieldsCommand"),
+    "locus.create": ("walkthrough", "CreateCommand"),
+    "odds": ("lab", "OddsCommand"),
+}
 SECTIONS = {
     "Start here": ("demo", "new", "add", "play", "serve", "discord", "explain"),
     "Dice": ("roll", "odds"),
@@ -70,6 +75,14 @@ class Group(click.Group):
         if not ctx.resilient_parsing and self.get_command(ctx, name.lower()) is None:
             self.unknown(ctx, name)
         return super().resolve_command(ctx, [name.lower(), *args[1:]])
+
+    def summaries(self, ctx: click.Context, names: Iterable[str]) -> list[tuple[str, str]]:
+        commands = ((name, self.get_command(ctx, name)) for name in names)
+        return [(f"{name:10}", one.get_short_help_str(120)) for name, one in commands if one]
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(self.summaries(ctx, self.list_commands(ctx)))
 
     def unknown(self, ctx: click.Context, name: str) -> None:
         close = near(name, self.list_commands(ctx))
@@ -123,12 +136,9 @@ class Root(Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         left = self.list_commands(ctx)
         for title, names in (SECTIONS | {"House rules": rulebook.names(), "More": left[:]}).items():
-            commands = [(name, self.get_command(ctx, name)) for name in names if name in left]
-            left = [name for name in left if name not in names]
             with formatter.section(title):
-                formatter.write_dl(
-                    [(f"{name:10}", one.get_short_help_str(120)) for name, one in commands if one]
-                )
+                formatter.write_dl(self.summaries(ctx, [name for name in names if name in left]))
+            left = [name for name in left if name not in names]
 
 
 def _example(examples: Sequence[str]) -> str:

@@ -1,6 +1,7 @@
 """What every command shares: --json, -c FILE, and finding the campaign."""
 
 import os
+import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -49,9 +50,18 @@ def context() -> Context:
     return click.get_current_context().ensure_object(Context)
 
 
-def _keep(ctx: click.Context, option: click.Parameter, value: object) -> None:
-    if value:
-        setattr(ctx.find_root().ensure_object(Context), str(option.name), value)
+def _keep_json(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
+    ctx.find_root().ensure_object(Context).json |= wanted
+
+
+def _keep_file(ctx: click.Context, _: click.Parameter, file: str | None) -> None:
+    if file == "":
+        raise Refusal("-c was given no file. Name one, or leave -c out.")
+    if file is not None:
+        shared = ctx.find_root().ensure_object(Context)
+        shared.file = file
+        # A hint that is copied must reach the same campaign.
+        shared.program += f"-c {shlex.quote(file)} "
 
 
 def shared_options() -> list[click.Parameter]:
@@ -63,10 +73,10 @@ def shared_options() -> list[click.Parameter]:
             metavar="FILE",
             help="The campaign to use.",
             expose_value=False,
-            callback=_keep,
+            callback=_keep_file,
         ),
         click.Option(
-            ["--json"], is_flag=True, help="Print JSON.", expose_value=False, callback=_keep
+            ["--json"], is_flag=True, help="Print JSON.", expose_value=False, callback=_keep_json
         ),
     ]
 

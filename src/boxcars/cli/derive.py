@@ -151,7 +151,16 @@ class ActionCommand(Command):
         if positional := [param for param in self.declared if param.positional]:
             with formatter.section("Arguments"):
                 formatter.write_dl([(param.name.upper(), _help(param)) for param in positional])
-        super().format_options(ctx, formatter)
+        sections: dict[str, list[tuple[str, str]]] = {}
+        for option in self.get_params(ctx):
+            if isinstance(option, click.Option) and (record := option.get_help_record(ctx)):
+                sections.setdefault(self.section_of(str(option.name)), []).append(record)
+        for title, records in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(records)
+
+    def section_of(self, option: str) -> str:
+        return "Options"
 
     def request(self, given: dict[str, Any]) -> Request:
         values = {param.name: _value(param, given[param.name]) for param in self.declared}

@@ -1,13 +1,14 @@
-"""One character's sheet, and the party at a glance."""
+"""Sheets in the terminal: adding and setting them, one in full, and the party at a glance."""
 
 from typing import Any
 
 import click
 import msgspec
 
+from boxcars.campaign import Campaign, Outcome, rulebook
 from boxcars.campaign.views import Waiting
 from boxcars.cli.context import command, context
-from boxcars.cli.derive import completer
+from boxcars.cli.derive import ActionCommand, completer
 from boxcars.cli.screen import Span, line, print_json
 from boxcars.cli.show import show_waiting
 from boxcars.kit.params import Param
@@ -24,6 +25,34 @@ def _style(fact: dict[str, Any]) -> str:
     return "bold red" if fact["alert"] else ""
 
 
+def _show(sheet: dict[str, Any]) -> None:
+    line(*_name(sheet))
+    width = max((len(fact["label"]) for fact in sheet["facts"]), default=0) + 2
+    for fact in sheet["facts"]:
+        label = (f"{fact['label']:{width}}", "dim")
+        line(label, (fact["text"], _style(fact)), indent=2, hang=width)
+    for follow_up in sheet["waiting"]:
+        show_waiting(msgspec.convert(follow_up, Waiting), context().program, "Waiting: ")
+
+
+class FieldsCommand(ActionCommand):
+    """Its help lists the sheet's fields rule by rule."""
+
+    def section_of(self, option: str) -> str:
+        for rule in rulebook.working(rulebook.names()):
+            if any(field.param.name == option for field in rule.fields):
+                return f"For {rule.title}"
+        return super().section_of(option)
+
+
+class AddCommand(FieldsCommand):
+    """It shows the sheet, so that a slip in typing it is seen at once."""
+
+    def after(self, campaign: Campaign, outcome: Outcome) -> None:
+        if not context().json:
+            _show(campaign.sheet(outcome.result["added"][0]["id"]))
+
+
 @command("sheet Ava")
 @click.argument("character", shell_complete=complete_name)
 def sheet_command(character: str) -> None:
@@ -34,13 +63,7 @@ def sheet_command(character: str) -> None:
     if ctx.json:
         print_json(sheet)
         return
-    line(*_name(sheet))
-    width = max((len(fact["label"]) for fact in sheet["facts"]), default=0) + 2
-    for fact in sheet["facts"]:
-        label = (f"{fact['label']:{width}}", "dim")
-        line(label, (fact["text"], _style(fact)), indent=2, hang=width)
-    for follow_up in sheet["waiting"]:
-        show_waiting(msgspec.convert(follow_up, Waiting), ctx.program, "Waiting: ")
+    _show(sheet)
 
 
 @command("party")

@@ -60,7 +60,8 @@ def show_outcome(outcome: Outcome, program: str, *, numbered: bool = True) -> No
         reading = f"{' ' * bool(outcome.dice)}{outcome.reading} " if outcome.reading else ""
         line(*dice_spans(outcome.dice), reading, (source, "dim"), indent=2)
     if outcome.verdict:
-        line(_verdict(outcome), indent=2)
+        unmarked = "" if outcome.dice or outcome.reading else _SOURCES.get(str(outcome.source), "")
+        line(_verdict(outcome), (unmarked, "dim"), indent=2)
     for note in outcome.notes:
         line(note, indent=2)
     for change in outcome.changes:

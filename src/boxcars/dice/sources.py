@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from boxcars.dice.protocol import Sides, faces_of
-from boxcars.errors import Refusal, TooLarge
+from boxcars.errors import Refusal, TooLarge, WrongDice
 
 MAX_HANDFUL = 100_000
 
@@ -104,13 +104,15 @@ class GivenDice(TableDice):
     def __init__(self, faces: Iterable[int] | str) -> None:
         super().__init__()
         self._faces = read_faces(faces) if isinstance(faces, str) else tuple(faces)
+        if any(type(face) is not int for face in self._faces):
+            self._faces = read_faces(" ".join(map(str, self._faces)))
         self._used = 0
 
     def _throw(self, count: int, sides: Sides) -> tuple[int, ...]:
         needed = self._used + count
         if needed > len(self._faces):
             missing = needed - len(self._faces)
-            raise Refusal(
+            raise WrongDice(
                 f"Too few dice: {len(self._faces)} given, but the roll needs "
                 f"{'at least ' if self._used else ''}{needed}. "
                 f"Add {missing} more ({_name(sides)})."
@@ -121,9 +123,9 @@ class GivenDice(TableDice):
         faces = tuple(aliases.get(face, face) for face in given)
         for face in faces:
             if face not in possible:
-                raise Refusal(
-                    f"A {_name(sides)} cannot show {face}: its faces are {_listed(possible)}."
-                )
+                shown = _listed([*possible, *aliases] if aliases else possible)
+                zero = f" Give a 0 as {sides}." if face == 0 and sides in (10, 100) else ""
+                raise WrongDice(f"A {_name(sides)} cannot show {face}: it shows {shown}.{zero}")
         return faces
 
     def finish(self) -> None:
@@ -131,7 +133,7 @@ class GivenDice(TableDice):
         if self._used < len(self._faces):
             takes = f"takes {_dice(self._used)}" if self._used else "rolls no dice"
             way_out = "Leave out the rest." if self._used else "Leave them out."
-            raise Refusal(f"Too many dice: {len(self._faces)} given, but this {takes}. {way_out}")
+            raise WrongDice(f"Too many dice: {len(self._faces)} given, but this {takes}. {way_out}")
 
 
 def _listed(faces: Sequence[int]) -> str:

@@ -11,7 +11,7 @@ import msgspec
 from boxcars.errors import Refusal, RuleError
 from boxcars.kit import values
 from boxcars.kit.character import Character
-from boxcars.kit.words import pick, quoted
+from boxcars.kit.words import find, pick, quoted
 
 Kind = Literal[
     "bool",
@@ -107,8 +107,9 @@ class Param(msgspec.Struct, frozen=True, kw_only=True):
             return text.replace("_", " ").replace("-", " ")
 
         by_loose = {loose(choice): choice for choice in self.choices}
-        missing = f"{quoted(self.flag)} cannot be {quoted(typed)}."
-        return by_loose[pick(loose(typed), by_loose, missing)]
+        if (found := find(loose(typed), by_loose)) is not None:
+            return by_loose[found]
+        return pick(typed, self.choices, f"{quoted(self.flag)} cannot be {quoted(typed)}.")
 
 
 def write(value: object) -> str:

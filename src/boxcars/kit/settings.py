@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from boxcars.errors import Refusal
 from boxcars.kit.params import Param
@@ -21,15 +22,15 @@ def named_settings(rules: Sequence[Rule]) -> dict[str, tuple[Rule, Param]]:
     return named
 
 
-def split_settings(pairs: Iterable[str]) -> dict[str, str]:
-    """`name=value` words. A word with no `=` continues the list before it."""
+def split_settings(pairs: Iterable[str], *, lists: bool = False) -> dict[str, str]:
+    """`name=value` words. With `lists`, a word with no `=` continues the value before it."""
     split: dict[str, str] = {}
     name = ""
     for pair in pairs:
         if "=" in pair:
             name, value = (side.strip() for side in pair.split("=", 1))
             split[name] = value
-        elif name:
+        elif name and lists:
             split[name] += f",{pair}"
         else:
             raise Refusal(f"Write a setting as NAME=VALUE, not {quoted(pair)}.")
@@ -45,6 +46,8 @@ def read_settings(rules: Sequence[Rule], given: Mapping[str, object]) -> dict[st
         known = qualified if "." in typed else named
         missing = f"There is no setting {quoted(typed)}."
         rule, param = known[pick(typed.replace("-", "_"), known, missing)]
-        read = None if param.optional and is_none(value) else param.read(value)
+        # Messages then spell it as settings are spelled, with underscores.
+        as_typed = replace(param, arg=replace(param.arg, flag=param.name))
+        read = None if param.optional and is_none(value) else as_typed.read(value)
         chosen.setdefault(rule.name, {})[param.name] = msgspec.to_builtins(read)
     return chosen

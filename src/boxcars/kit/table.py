@@ -1,5 +1,6 @@
 """The Table: all that a rule's function can see and change."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
@@ -156,6 +157,17 @@ class Table:
         """What follows from a hidden roll is no more public than the roll."""
         if seen_by is not None and self.seen_by != []:
             self.seen_by = seen_by
+
+    def reword(self, character: Character, old_name: str) -> None:
+        """Bring the follow-ups that involve a renamed character up to date."""
+        old = re.compile(rf"(?<!\w){re.escape(old_name)}(?!\w)")
+        for one in self.waiting():
+            if character.id in (one.about, one.owner, *one.data.values()):
+                text, note = (
+                    old.sub(lambda _: character.name, was) for was in (one.text, one.lapse_note)
+                )
+                reworded = msgspec.structs.replace(one, text=text, lapse_note=note)
+                self.documents.put(FOLLOW_UP + one.id, as_json(reworded))
 
     def withdraw(self, follow_up: FollowUp, note: str = "") -> None:
         """Close a follow-up unanswered."""

@@ -49,7 +49,7 @@ def pick(typed: str, names: Iterable[str], missing: str, if_none: str = "") -> s
     raise Refusal(f"{missing} {way_out}".strip())
 
 
-def listed(items: Iterable[object], joiner: str = "and", most: int = 12) -> str:
+def listed(items: Iterable[object], joiner: str = "and", most: int = 16) -> str:
     words = [str(item) for item in items]
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1} more"]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from boxcars.dice import Dice, RandomDice
+from boxcars.dice import Dice, GivenDice, RandomDice
 from boxcars.notation.reader import parse_cached
 from boxcars.notation.result import Roll, Rolls
 from boxcars.notation.roller import Roller
@@ -11,13 +11,17 @@ from boxcars.odds import Distribution
 __all__ = ["Roll", "Rolls", "distribution", "roll"]
 
 
-def roll(text: str, dice: Dice | None = None) -> Roll | Rolls:
-    """Roll dice text, with the system's generator unless `dice` is given.
+def roll(text: str, dice: Dice | list[int] | None = None) -> Roll | Rolls:
+    """Roll dice text, with the system's generator unless `dice` is a source, or the real faces.
 
-    >>> from boxcars.dice import GivenDice
-    >>> print(roll("4d6kh3 + 2", GivenDice([6, 5, 1, 3])))
+    >>> print(roll("4d6kh3 + 2", [6, 5, 1, 3]))
     4d6kh3 [6, 5, (1), 3] + 2 = 16
     """
+    if isinstance(dice, list | tuple):
+        given = GivenDice(dice)
+        rolled = roll(text, given)
+        given.finish()
+        return rolled
     reading = parse_cached(text)
     if dice is None:
         dice = RandomDice()

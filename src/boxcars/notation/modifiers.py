@@ -138,6 +138,8 @@ class ModifierReader:
             hints.append(
                 f"{sign}{number} leaves out {number}. To include it, write {sign}={number}."
             )
+        elif name == "!" and sign == "=":
+            hints.append(f"!={number} explodes on {number}. It does not mean 'not equal'.")
         elif sign:
             return
         elif name == "x":

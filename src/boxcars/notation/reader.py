@@ -165,7 +165,6 @@ def _check_bare_comment(parser: Parser, start: int, words: str) -> None:
             "or start a comment with #.",
             start,
         )
-    if re.search(rf"{_ARITHMETIC}|\b[0-9]*d[0-9]|\b(?:{ADVANTAGE.pattern})", words) or is_modifiers(
-        "".join(words.split()[:2])
-    ):
+    like_dice = rf"[0-9%]|\b(?:{ADVANTAGE.pattern})|^(?:vs|versus|k[hl]?|[dp][hl])\b"
+    if re.search(like_dice, words) or is_modifiers("".join(words.split()[:2])):
         parser.hints.append(f"{shown!r} is a comment, and changes nothing in the roll.")

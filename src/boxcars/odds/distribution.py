@@ -80,6 +80,9 @@ class Distribution(Generic[T]):
 
     def p(self, outcome: T) -> Fraction:
         """The chance of exactly this outcome."""
+        if self._order is not None and outcome not in self._order:
+            names = ", ".join(map(repr, self._order))
+            raise Refusal(f"{outcome!r} is not an outcome here. Ask for one of {names}.")
         if outcome not in self._outcomes:
             return _NEVER
         return Fraction(self._weights[self._outcomes.index(outcome)], self._total)

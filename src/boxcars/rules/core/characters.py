@@ -6,16 +6,37 @@ from typing import Annotated, Any
 
 from boxcars.kit import Arg, Character, Refusal, Table
 from boxcars.kit.fields import fields_of
-from boxcars.kit.words import listed
+from boxcars.kit.values import merged
+from boxcars.kit.words import fold, listed, near, quoted, same
 from boxcars.rules.core.definition import rule
 
 Who = Annotated[Character, Arg("The character.")]
 
 
 def _fill(table: Table, character: Character, given: dict[str, Any]) -> None:
+    fields = [field for field in fields_of(table.rules) if field.param.name in given]
+    for field in fields:
+        field.set(table, character, given[field.param.name])
+    for field in fields:
+        if field.param.kind == "scores" and (edits := given[field.param.name]):
+            now = field.get(character)
+            if merged(now, edits) != now:
+                flag = quoted(field.param.flag)
+                raise Refusal(f"Another field given here contradicts {flag}. Keep one of them.")
+
+
+def _point_out_slips(table: Table, character: Character, given: dict[str, Any]) -> None:
+    """A name is taken as typed, as it may well be a new one. Say so if it is like an old one."""
     for field in fields_of(table.rules):
-        if field.param.name in given:
-            field.set(table, character, given[field.param.name])
+        if field.param.kind == "scores":
+            known = [*field.get(character), *getattr(character, field.param.arg.suggest, ())]
+            for name in given.get(field.param.name) or ():
+                begun = [one for one in known if fold(one).startswith(fold(name))]
+                meant = begun[0] if begun else near(name, known, closeness=0.8)
+                if meant and not same(name, known):
+                    table.say(
+                        f"{name} is not {meant}. If you meant that, undo, and type it in full."
+                    )
 
 
 @rule.action('add Mira --abilities "STR 16, DEX 7" --skills "Pilot-2"')
@@ -48,7 +69,11 @@ def set_fields(table: Table, character: Who, **fields: Any) -> None:
     """
     if not fields:
         raise Refusal(f"Say what to set on {character}'s sheet, such as --skills 'Pilot 2'.")
+    before = character.stored()
+    _point_out_slips(table, character, fields)
     _fill(table, character, fields)
+    if character.stored() == before:
+        table.say("Nothing changed: the sheet already said that.")
     table.title = f"Set {character}'s sheet"
 
 
@@ -57,6 +82,7 @@ def rename(table: Table, character: Who, name: Annotated[str, Arg("The new name.
     """Give a character a new name. Their log follows them."""
     old = character.name
     table.cast.rename(character, name)
+    table.reword(character, old)
     table.title = f"{old} is now called {character}"
 
 
@@ -72,5 +98,4 @@ def retire(
         raise Refusal(f"{character} is already {'in play' if back else 'retired'}.")
     character.retired = not back
     table.title = f"{character} {'is back in play' if back else 'retires'}"
-    for follow_up in table.waiting(about=character):
-        table.withdraw(follow_up, f"No longer waiting: {follow_up.text}")
+    table.lapse(character)

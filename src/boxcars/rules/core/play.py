@@ -75,7 +75,7 @@ def settings(
     table: Table, changes: Annotated[list[str], Arg("Each as NAME=VALUE.", rest=True)]
 ) -> dict[str, Any]:
     """Show or change the campaign's settings."""
-    chosen = read_settings(table.rules, split_settings(changes))
+    chosen = read_settings(table.rules, split_settings(changes, lists=True))
     if not chosen:
         raise Refusal("Say what to change, such as empty_pool=worst-of-two.")
     for one in table.rules:
@@ -102,6 +102,8 @@ def rules(
     dropped = [
         pick(name, used, f"This campaign does not use {quoted(name)}.") for name in drop or []
     ]
+    if both := set(added) & set(dropped):
+        raise Refusal(f"Add {listed(sorted(both))} or drop it, not both.")
     now = [name for name in dict.fromkeys(used + added) if name not in (*dropped, CORE)]
     if now == used:
         raise Refusal(f"The campaign already uses {listed(used) or 'no rules'}. Add or drop one.")

@@ -144,7 +144,7 @@ def create(
     """Make a character: roll 3d6 seven times, place six scores, and keep one as Locus."""
     settings, name = table.settings(LocusSettings), table.cast.free_name(name)
     table.title = f"Rolled up {name}"
-    table.explanation = f"3d6 for each of {SCORES} scores"
+    table.explanation = f"{3 * SCORES} dice: 3d6 for each of {SCORES} scores"
     decided = suggested or order or scores or keep is not None
     return Creation(
         name=name,

@@ -31,6 +31,7 @@ class LocusSheet(Part):
     staunched: Annotated[Staunched, Arg("When heavy bleeding had its first point.", gm=True)] = "no"
     waking: Annotated[Waking, Arg("How a roll to stay awake went.", gm=True)] = "untried"
     held: Annotated[bool, Arg("A point stops the slide this round.", gm=True)] = False
+    dead: Annotated[bool, Arg("They have reached the setting dead_at.", gm=True)] = False
     alertness: Annotated[Alertness, Arg("The non-lethal track.", label="Alertness", gm=True)] = (
         "Vanguard"
     )
@@ -108,9 +109,13 @@ class Track:
 
     @property
     def in_trouble(self) -> bool:
-        return self.bleeding != "no" or self.level <= UNCONSCIOUS
+        return (
+            self.bleeding != "no" or self.level <= UNCONSCIOUS or (self.lethal and self.sheet.dead)
+        )
 
     def state(self) -> str:
+        if self.lethal and self.sheet.dead:
+            return "dead"
         asleep = self.level == UNCONSCIOUS and self.waking != "awake"
         states = {
             "dying": self.level == DYING and self.lethal,

@@ -24,6 +24,15 @@ POOL_NAMES = {"dp": "DP", "zed_dp": "Zed DP", "alertness_pool": "alertness"}
 Which = Annotated[TrackName | None, Arg("Which track, if both could use the point.")]
 
 
+def _reckon_death(table: Table, character: Character) -> None:
+    sheet, dead_at = character.part(LocusSheet), table.settings(LocusSettings).dead_at
+    pools = [sheet.dp, sheet.zed_dp if Track(sheet, "condition").level == DYING else None]
+    dead = dead_at is not None and any(left is not None and left <= dead_at for left in pools)
+    if dead and not sheet.dead:
+        table.say(f"{character} has reached {dead_at}, and dies.")
+    sheet.dead = dead
+
+
 def _enter(table: Table, character: Character, name: TrackName, step: str) -> None:
     track = Track(character.part(LocusSheet), name)
     if step == track.step:
@@ -42,6 +51,19 @@ def _enter(table: Table, character: Character, name: TrackName, step: str) -> No
 @rule.setter("condition")
 def set_condition(table: Table, character: Character, step: str) -> None:
     _enter(table, character, "condition", step)
+    _reckon_death(table, character)
+
+
+@rule.setter("dp")
+def set_dp(table: Table, character: Character, dp: int | None) -> None:
+    character.part(LocusSheet).dp = dp
+    _reckon_death(table, character)
+
+
+@rule.setter("zed_dp")
+def set_zed_dp(table: Table, character: Character, zed_dp: int | None) -> None:
+    character.part(LocusSheet).zed_dp = zed_dp
+    _reckon_death(table, character)
 
 
 @rule.setter("alertness")
@@ -51,6 +73,8 @@ def set_alertness(table: Table, character: Character, step: str) -> None:
 
 def _track(character: Character, name: TrackName | None, needs: Callable[[Track], bool]) -> Track:
     """The track named, or else the first that has the trouble in question."""
+    if character.part(LocusSheet).dead:
+        raise Refusal(f"{character} is dead (L8). The GM can raise their DP or Zed DP.")
     tracks = [one for one in character.part(LocusSheet).tracks() if name in (None, one.name)]
     return next(filter(needs, tracks), tracks[0])
 
@@ -111,7 +135,7 @@ def wake(
         character, track, lambda one: one.level == UNCONSCIOUS and one.waking == "untried"
     )
     if hurt.level == DYING:
-        raise Refusal(f"{character} is past waking (L7). A point can still 'hold' them.")
+        raise Refusal(f"{character} is past waking (L7). At 0, a point can hold them there (L8).")
     if hurt.level > UNCONSCIOUS and not falling:
         raise Refusal(f"{character} is conscious. If they are about to drop, add 'falling' (L7).")
     if hurt.waking == "awake":
@@ -132,22 +156,15 @@ def _sliding(track: Track, settings: LocusSettings) -> bool:
     return track.lethal and settings.dead_at is not None and dp is not None and dp <= 0
 
 
-def _dead(sheet: LocusSheet, settings: LocusSettings) -> bool:
-    pools = [left for left in (sheet.dp, sheet.zed_dp) if left is not None]
-    return settings.dead_at is not None and min(pools, default=0) <= settings.dead_at
-
-
 @rule.action("locus hold Troh")
 def hold(table: Table, character: Spender, *, track: Which = None) -> None:
     """Spend a point so that a dying character slips no further this round."""
     settings = table.settings(LocusSettings)
     hurt = _track(character, track, lambda one: _sliding(one, settings) and not one.held)
     if not _sliding(hurt, settings):
-        raise Refusal(
-            f"{character} is not dying with nothing left to lose (L8), so keep the point."
-        )
-    if hurt.lethal and _dead(hurt.sheet, settings):
-        raise Refusal(f"{character} has reached {settings.dead_at} and is dead. The GM can set DP.")
+        left = getattr(hurt.sheet, hurt.last_pool_field)
+        cause = f"still has {left} to lose" if hurt.level == DYING else "is not dying"
+        raise Refusal(f"{character} {cause}. A point holds the dying once they reach 0 (L8).")
     if hurt.held:
         raise Refusal(f"{character} is already held this round (L1). End the round first.")
     spend_point(character)
@@ -175,40 +192,37 @@ def _drain(
         return
     now = left - loss if floor is None else max(left - loss, min(floor, left))
     setattr(sheet, field, now)
-    danger = f" {who} is in danger." if now <= loss else ""
+    danger = f" {who} is in danger." if now <= loss and field != "alertness_pool" else ""
     table.say(f"{who} is {why}, and has {now} {pool} left.{danger}")
 
 
 @rule.at_round_end
 def take_toll(table: Table, character: Character) -> None:
     settings, sheet = table.settings(LocusSettings), character.part(LocusSheet)
+    if sheet.dead:
+        return
     for track in sheet.tracks():
-        was_dead = track.lethal and _dead(sheet, settings)
         dead_at = settings.dead_at if track.lethal else None
         if track.held:
             table.say(f"{character} is held by Locus this round, and is still in danger.")
         stopped = track.held and (getattr(sheet, track.pool_field) or 0) <= 0
-        if track.bleeding != "no" and not (stopped or was_dead):
+        if track.bleeding != "no" and not stopped:
             heavy = track.bleeding == "heavy"
-            loss, why = (settings.heavy_bleeding, "bleeding heavily") if heavy else (1, "bleeding")
+            why = ("bleeding" if track.lethal else "fading") + " heavily" * heavy
+            loss = settings.heavy_bleeding if heavy else 1
             _drain(table, character, track.pool_field, loss, dead_at or 0, why)
-        if track.level == DYING and not (track.held or was_dead):
+        if track.level == DYING and not track.held:
             why = "dying" if track.lethal else "comatose"
             _drain(table, character, track.last_pool_field, 1, dead_at, why)
-        if track.lethal and _dead(sheet, settings) and not was_dead:
-            table.say(f"{character} has reached {dead_at}, and dies.")
-        if track.staunched == "last round":
-            table.say(f"{character} skipped a round of staunching, so the count starts again.")
-            track.staunched = "no"
-    next_round(table, character)
+        _start_round(table, character, track)
+    _reckon_death(table, character)
 
 
-@rule.at_session_end
-def next_round(table: Table, character: Character) -> None:
-    """What a point bought for this round runs out."""
-    for track in character.part(LocusSheet).tracks():
-        track.held = False
-        if track.staunched == "this round":
-            track.staunched = "last round"
-        if track.waking == "failed":
-            track.waking = "untried"
+def _start_round(table: Table, character: Character, track: Track) -> None:
+    """What a point bought for the last round runs out."""
+    if track.staunched == "last round":
+        table.say(f"{character} skipped a round of staunching, so the count starts again.")
+    track.staunched = "last round" if track.staunched == "this round" else "no"
+    track.held = False
+    if track.waking == "failed":
+        track.waking = "untried"

@@ -115,7 +115,6 @@ def roll(
     unrolled = take_5 or table.waived
     six = not (unrolled or hold_six) and _use_automatic_six(character, label, use_six)
     if six:
-        table.say("The automatic 6 is used.")
         added = max(1 - size, int(settings.automatic_six == "adds"))
         terms.append((added, "automatic 6"))
         size += added
@@ -125,7 +124,7 @@ def roll(
 
     start = f"{base} for {'an' if base == 3 else 'a'} {chance} chance" if chance else f"{base} base"
     parts = f": {start}, {summed(terms)}" if summed(terms) else f": {start}" if chance else ""
-    table.explanation = dice_count(size) + parts
+    table.explanation = dice_count(size) + parts + (". One is the automatic 6, not rolled" * six)
     return PoolCheck(
         character=character.id if character else None,
         pool=size,

@@ -78,11 +78,11 @@ def fit_to_fight(player: Character, monster: Character) -> None:
     if player.monster:
         raise Refusal(f"Only players roll, and {player} is a monster. Name the character first.")
     if not monster.monster:
-        raise Refusal(f"{monster} is not a monster. The GM can 'set' them as one.")
+        raise Refusal(f"{monster} is not a monster. The GM can mark them as one.")
     for fighter in (player, monster):
         pools = fighter.part(XceptionalSheet).pools
         if not pools:
-            raise Refusal(f"{fighter} has no life pools (X7). The GM can 'set' their pools.")
+            raise Refusal(f"{fighter} has no life pools (X7). The GM can add them to the sheet.")
         if is_out(pools):
             raise Refusal(f"{fighter} is out of the fight (X7). The GM can heal or restore them.")
 

@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from boxcars.kit import Arg, Character, Refusal, Table
+from boxcars.rules.xceptional.hits import end_fight_for
 from boxcars.rules.xceptional.sheet import XceptionalSheet, pool_named, rule
 
 
@@ -17,7 +18,7 @@ def heal(
     """Heal one life pool."""
     sheet, pool = character.part(XceptionalSheet), pool_named(character, pool)
     if sheet.pools[pool] >= sheet.full(pool):
-        raise Refusal(f"{character}'s {pool} is full. To raise it, 'set' their pools.")
+        raise Refusal(f"{character}'s {pool} is full. To raise it, edit their sheet.")
     sheet.pools[pool] = min(sheet.pools[pool] + points, sheet.full(pool))
     table.title = f"{character} heals"
     return {"pools": sheet.pools}
@@ -31,4 +32,5 @@ def restore(
     for one in [character] if character else table.cast:
         sheet = one.part(XceptionalSheet)
         sheet.pools = {name: sheet.full(name) for name in sheet.pools}
+        end_fight_for(table, one)
     table.title = f"{character or 'Everyone'} is restored to full"

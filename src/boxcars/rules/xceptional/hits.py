@@ -55,15 +55,20 @@ def after_hit(pools: Mapping[str, int], pool: str) -> dict[str, int]:
     return {**pools, pool: max(pools[pool] - 1, 0)}
 
 
+def end_fight_for(table: Table, fighter: Character) -> None:
+    """Withdraw the hits on someone, and the repeat rolls by or against them."""
+    for one in (*table.waiting(REPEAT), *table.waiting(HIT, fighter)):
+        if fighter.id in (one.about, one.data.get("monster")):
+            table.withdraw(one, f"No longer waiting: {one.text}")
+
+
 def _land(table: Table, target: Character, pool: str) -> None:
     sheet = target.part(XceptionalSheet)
     sheet.pools = after_hit(sheet.pools, pool)
     table.say(f"{target} takes a hit on {pool}.")
     if is_out(sheet.pools):
         table.say(f"{target} is out of the fight.")
-        for one in (*table.waiting(REPEAT), *table.waiting(HIT, target)):
-            if target.id in (one.about, one.data.get("monster")):
-                table.withdraw(one, f"No longer waiting: {one.text}")
+        end_fight_for(table, target)
 
 
 def deal_hit(
@@ -77,7 +82,7 @@ def deal_hit(
     else:
         table.offer(
             HIT,
-            f"{player if chooser == 'player' else 'The GM'} places a hit on {target}.",
+            f"{player if chooser == 'player' else 'The GM'} chooses where {target} is hit.",
             [
                 Choice(name, "xceptional.place", {"target": target.id, "pool": name})
                 for name in pools

@@ -75,9 +75,9 @@ def _check_side(one: Character, monsters: bool) -> None:
     if one.monster and not monsters:
         raise Refusal(f"{one} is a monster. Name them under 'monsters'.")
     if monsters and not one.monster:
-        raise Refusal(f"{one} is not a monster. Name them under 'party', or 'set' them as one.")
+        raise Refusal(f"{one} is not a monster. Name them under 'party', or mark them as one.")
     if not pools_of(one):
-        raise Refusal(f"{one} has no life pools (X7). The GM can 'set' their pools.")
+        raise Refusal(f"{one} has no life pools (X7). The GM can add them to the sheet.")
 
 
 def _copies(fighters: list[Character], numbers: Numbers) -> list[Character]:

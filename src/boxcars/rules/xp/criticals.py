@@ -66,6 +66,7 @@ def critical(
     """Call a throw a critical success, whatever the dice said."""
     skill = character.skill(skill, "If not, set it on the sheet first.")[0] if skill else ""
     table.title = f"The GM calls a critical success for {character}"
+    table.lapse(character)  # It is a success now, so there is nothing to reroll.
     offer_benefit(table, character, skill)
 
 

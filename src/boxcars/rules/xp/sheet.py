@@ -19,14 +19,23 @@ class XpSheet(Part):
             least=0,
             flag="tied-xp",
             label="tied XP",
+            suggest="skills",
             gm=True,
         ),
     ] = {}
     waiting_dm: Annotated[
         Scores,
-        Arg("A won DM and its skill, such as 'Pilot 2'.", least=1, label="waiting DM", gm=True),
+        Arg(
+            "A won DM and its skill, such as 'Pilot 2'.",
+            least=1,
+            label="waiting DM",
+            suggest="skills",
+            gm=True,
+        ),
     ] = {}
-    wounds: Annotated[Scores, Arg("Damage taken, such as 'END 3'.", least=0, gm=True)] = {}
+    wounds: Annotated[
+        Scores, Arg("Damage taken, such as 'END 3'.", least=0, suggest="abilities", gm=True)
+    ] = {}
     focus_skill: Annotated[
         str, Arg("The Focus Skill.", label="Focus Skill", longest=60, gm=True)
     ] = ""
