@@ -179,10 +179,12 @@ def test_a_fight_that_cannot_be_forecast_says_why(night, line, cause):
     assert cause in ran.err
 
 
-def test_a_missing_trait_and_a_fallen_side_are_named(campaign):
-    campaign.do("set", character="Troll", skills="Focus 5")
-    with pytest.raises(Refusal, match=r"Troll attacks with Focus.*Hero has none"):
-        fight(campaign, pools="4,3")
+def test_pools_with_other_names_fight_as_the_usual_ones_do(campaign):
+    campaign.do("add", name="Bo", pools="Might 4, Wits 3, Luck 2")
+    assert fight(campaign, party="Bo")["win"] == fight(campaign, pools="4,3,2")["win"]
+
+
+def test_a_fallen_side_is_named(campaign):
     campaign.do("set", character="Troll", pools="LOW 0")
     with pytest.raises(Refusal, match="Troll is out of the fight"):
         fight(campaign, monsters="Troll")

@@ -116,3 +116,17 @@ def test_a_roll_whose_cost_would_give_it_away_cannot_be_blind(campaign, step):
 def test_one_persons_key_is_not_anothers(campaign, ava, troh):
     first = act(campaign, "vsd6 roll Ava", by=ava, key="1")
     assert act(campaign, "vsd6 roll Troh", by=troh, key="1").entry == first.entry + 1
+
+
+@pytest.mark.parametrize("guess", ["Sec", "Secretskil"])
+def test_a_player_cannot_fish_for_a_monsters_skills(campaign, ava, guess):
+    campaign.do("set", character="Troll", skills="Secretskill 7")
+    outcome = act(campaign, f"xceptional attack Ava Troll --against {guess}", by=ava)
+    assert f"against {guess} 0" in outcome.explanation
+
+
+def test_settling_a_blind_roll_shows_its_choice_and_no_entry(campaign, ava, troh):
+    act(campaign, "xp throw Troh | 6,6", by=troh, hidden="blind")
+    play(campaign, ["settle 5", "set Ava --notes cursed"])
+    assert [one.kind for one in campaign.waiting(by=troh)] == ["critical benefit"]
+    assert campaign.since(4, by=ava) == []

@@ -51,7 +51,7 @@ def test_a_blind_roll_is_seen_by_the_gm_alone(table):
     roll = ava.sees("vsd6 roll", pool=4, label="climb", dice="6,6,6,6", hidden="blind")
     assert roll == "**A blind roll, for the GM's eyes only**"
     assert "Hyper" in gm.sees("log") and "Hyper" not in ava.sees("log")
-    assert "takes effect" in gm.presses(gm("waiting").reply, "Apply them").public
+    assert "takes effect" in gm.presses(gm("waiting").reply, "Apply them").private
 
 
 def test_odds_that_read_a_sheet_are_private(table):

@@ -18,7 +18,7 @@ SCENES = {
     "named numbers are merged": [
         ("set Ava --skills 'strike 4, Aim 1'", {"Ava.skills": {"Strike": 4, "Parry": 3, "Aim": 1}}),
         ("set Ava --skills 'Parry none'", {"Ava.skills": {"Strike": 4, "Aim": 1}}),
-        ("set Ava", "Say what to set"),
+        ("set Ava", "at least one field"),
         ("set Ava --xp -1", "0 or more"),
     ],
     "slips and contradictions are pointed out": [

@@ -116,9 +116,11 @@ SCENES = {
         (f"{DEFEND} | 0,0", {"target": 4 * 3}),
         ("xceptional check Ava --skill Aim --against 4 | 0,0", {"target": 3 * 2}),
     ],
-    "X10 pools with other names need the Trait named": [
+    "X10 pools with other names stand in, in order": [
         "add Bo --pools 'Might 3, Wits 2'",
-        ("xceptional attack Bo Troll", "Might, Wits or a number"),
+        ("xceptional attack Bo Troll | 5,5", {"target": 3 * 2}),
+        ("xceptional attack Bo Troll --skill Focus | 5,5", {"target": 2 * 2}),
+        ("xceptional attack Bo Troll --trait Rage", "Might, Wits or a number"),
         ("xceptional attack Bo Troll --trait wits | 5,5", {"target": 4}),
     ],
     "X11 a 25 always fails": [("xceptional check --trait 50 | 5,5", {"success": False})],

@@ -98,7 +98,7 @@ def _apply(table: Table, check: Check[Any], result: Result, blind: bool) -> list
     table.notes = notes
     table.offer(
         BLIND_RESULT,
-        f"The blind roll in entry {table.entry} has consequences.",
+        f"Blind roll {table.entry} ({table.title}: {check.verdict(result)}) has consequences.",
         [Choice("Apply them", "settle", {"entry": table.entry})],
         owner=None,
         data={"entry": table.entry},

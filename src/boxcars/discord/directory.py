@@ -117,7 +117,7 @@ def opened(*, write: bool = False) -> Iterator[Directory]:
     file = folder / "servers.sqlite"
     try:
         folder.mkdir(exist_ok=True)
-        with closing(sqlite3.connect(file, LOCK_WAIT_SECONDS, isolation_level=None)) as sql:
+        with closing(sqlite3.connect(file, timeout=LOCK_WAIT_SECONDS, isolation_level=None)) as sql:
             for statement in _SCHEMA:
                 sql.execute(statement)
             sql.execute("BEGIN IMMEDIATE" if write else "BEGIN")

@@ -68,7 +68,9 @@ def set_fields(table: Table, character: Who, **fields: Any) -> None:
     alone empties a field.
     """
     if not fields:
-        raise Refusal(f"Say what to set on {character}'s sheet, such as --skills 'Pilot 2'.")
+        raise Refusal(f"Give at least one field to change on {character}'s sheet.")
+    if fields.keys() == {"notes"}:
+        table.keep_secret([])
     before = character.stored()
     _point_out_slips(table, character, fields)
     _fill(table, character, fields)

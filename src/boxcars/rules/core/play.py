@@ -65,9 +65,10 @@ def settle(
             f"Entry {entry} has no consequences waiting. See 'waiting' for those that do."
         )
     table.title = f"The blind roll in entry {entry} takes effect"
-    # From here on it is on the sheets, and any choice that it opens is the player's to see.
+    # Any choice that it opens is the player's to see, though the entry stays the GM's.
     table.seen_by = None
     table.books.settle(entry)
+    table.seen_by = []
 
 
 @rule.action("settings empty_pool=worst-of-two", gm=True)

@@ -137,7 +137,7 @@ def wake(
     if hurt.level == DYING:
         raise Refusal(f"{character} is past waking (L7). At 0, a point can hold them there (L8).")
     if hurt.level > UNCONSCIOUS and not falling:
-        raise Refusal(f"{character} is conscious. If they are about to drop, add 'falling' (L7).")
+        raise Refusal(f"{character} is conscious. If that is about to change, say 'falling' (L7).")
     if hurt.waking == "awake":
         raise Refusal(f"{character} is already awake, so keep the point.")
     if hurt.waking == "failed":

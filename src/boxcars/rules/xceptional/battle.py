@@ -5,11 +5,11 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from boxcars.errors import TooLarge
-from boxcars.kit import Character, Refusal, Table
+from boxcars.kit import Character, Table
 from boxcars.odds.solver import OVER, PASS, Decision, Events, Move, Turn
 from boxcars.rules.xceptional.check import FiveByFive
 from boxcars.rules.xceptional.hits import Chooser, after_hit, usual_pool
-from boxcars.rules.xceptional.matchup import Stance, critical_factor, matchup, usual_pair
+from boxcars.rules.xceptional.matchup import Stance, critical_factor, matchup
 from boxcars.rules.xceptional.positions import Layout, Pools
 from boxcars.rules.xceptional.rolls import Aim, Rolls
 from boxcars.rules.xceptional.sheet import XceptionalSheet, is_out
@@ -42,14 +42,7 @@ class Bout:
         self.attacker, self.target = attacker, target
         self.roller, foe = (attacker, target) if self.stance == "attack" else (target, attacker)
         player, monster = fighters[self.roller], fighters[foe]
-        try:
-            met = matchup(self.stance, player, monster)
-        except Refusal:
-            pair = usual_pair(fighters[attacker].skills)
-            raise Refusal(
-                f"{fighters[attacker]} attacks with {pair.attack}, which is rolled on {pair.trait} "
-                f"(X10), and {player} has none. Give {player} that pool or ability."
-            ) from None
+        met = matchup(self.stance, player, monster)
         sheets = player.part(XceptionalSheet), monster.part(XceptionalSheet)
         self.factors = met.skill_factor, critical_factor(self.stance, *sheets)
         self.trait, self.target_pools = met.trait, tuple(pools_of(fighters[target]))

@@ -15,6 +15,7 @@ from boxcars.rules.xceptional.matchup import (
     matchup,
     skill_of,
     trait_of,
+    usual_trait,
 )
 from boxcars.rules.xceptional.sheet import XceptionalSheet, is_out, rule
 
@@ -93,7 +94,7 @@ def _exchange(
     fit_to_fight(player, monster)
     table.take(REPEAT, player, monster=monster.id, stance=stance)
     own, theirs = player.part(XceptionalSheet), monster.part(XceptionalSheet)
-    met = matchup(stance, player, monster, **chosen)
+    met = matchup(stance, player, monster, **chosen, monster_is_secret=not table.by.gm)
     check = Exchange(
         character=player.id,
         trait=met.trait.level,
@@ -155,11 +156,13 @@ def plain_check(
 ) -> FiveByFive:
     """Make a 5x5 roll outside combat."""
     own = skill_of(character, skill or "0")
-    if paired := same(own.name, PAIR_OF):
-        trait = trait or PAIR_OF[paired].trait
-    if not trait:
-        raise Refusal("Say which Trait is rolled on: give 'trait' as a name or a number.")
-    met = Matchup(own, Rating("", against), trait_of(character, trait))
+    if trait:
+        rolled_on = trait_of(character, trait)
+    elif character and (paired := same(own.name, PAIR_OF)):
+        rolled_on = usual_trait(character, PAIR_OF[paired])
+    else:
+        raise Refusal("Say which Trait is rolled on, by its name or as a number.")
+    met = Matchup(own, Rating("", against), rolled_on)
     check = FiveByFive(
         character=character.id if character else None,
         trait=met.trait.level,

@@ -67,6 +67,18 @@ def skill_of(character: Character | None, typed: str) -> Rating:
     return Rating(*character.skill(typed, "If not, give the number 0."))
 
 
+def _traits(character: Character) -> Scores:
+    pools = character.part(XceptionalSheet).pools
+    return pools | {name: n for name, n in character.abilities.items() if not same(name, pools)}
+
+
+def usual_trait(character: Character, pair: Pair) -> Rating:
+    """The pair's own Trait or, on a sheet with other names, the pool that stands in its place."""
+    traits, pools = _traits(character), list(character.part(XceptionalSheet).pools)
+    name = same(pair.trait, traits) or next(reversed(pools[: PAIRS.index(pair) + 1]), None)
+    return Rating(name, traits[name]) if name else trait_of(character, pair.trait)
+
+
 def trait_of(character: Character | None, typed: str) -> Rating:
     """A life pool as it now stands, or else an ability, or a number."""
     if number := _number(typed):
@@ -75,8 +87,7 @@ def trait_of(character: Character | None, typed: str) -> Rating:
         return number
     if character is None:
         raise Refusal(f"Whose {quoted(typed)}? Name a character, or give a number.")
-    traits = character.part(XceptionalSheet).pools
-    traits = traits | {name: n for name, n in character.abilities.items() if not same(name, traits)}
+    traits = _traits(character)
     if (name := find(typed, traits)) is None:
         way_out = f"Give 'trait' as {listed([*traits, 'a number'], 'or')}."
         raise Refusal(f"{character} has no Trait {quoted(typed)} (X10). {way_out}")
@@ -100,10 +111,17 @@ def matchup(
     skill: str | None = None,
     against: str | None = None,
     trait: str | None = None,
+    *,
+    monster_is_secret: bool = False,
 ) -> Matchup:
     """The player's skill, the monster's, and the Trait. What is not given follows the pairs."""
     own = skill_of(player, skill) if skill else None
-    theirs = skill_of(monster, against) if against else None
+    theirs = None
+    if against and monster_is_secret:
+        # Completing a name, or suggesting one, would read out the monster's sheet.
+        theirs = _number(against) or level_of(find(against, PAIR_OF) or against, monster.skills)
+    elif against:
+        theirs = skill_of(monster, against)
     named = [same(rating.name, PAIR_OF) for rating in (own, theirs) if rating]
     attacker = player if stance == "attack" else monster
     pair = next((PAIR_OF[name] for name in named if name), None) or usual_pair(attacker.skills)
@@ -111,5 +129,5 @@ def matchup(
     return Matchup(
         own or level_of(own_skill, player.skills),
         theirs or level_of(their_skill, monster.skills),
-        trait_of(player, trait or pair.trait),
+        trait_of(player, trait) if trait else usual_trait(player, pair),
     )

@@ -39,7 +39,7 @@ def gather(
     if monsters and not table.by.gm:
         raise NotAllowed(
             "A forecast would give away the monsters' sheets, so it is the GM's to ask. "
-            "Give your own guess instead, starting with 'monster-pools'."
+            "Give your own guess at the monster's pools and ratings instead."
         )
     for one in named or ():
         _check_side(one, monsters)

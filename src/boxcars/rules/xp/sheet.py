@@ -47,7 +47,7 @@ class XpSheet(Part):
     def facts(self, character: Character) -> list[Fact]:
         waiting = listed(f"{dm:+} for {skill}" for skill, dm in self.waiting_dm.items())
         hurt = listed(
-            f"{name} {current(character, name)} of {character.abilities[name]}"
+            f"{name} down to {current(character, name)} from {character.abilities[name]}"
             for name in character.abilities
             if current(character, name) < character.abilities[name]
         )
