@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 
 import httpx
@@ -98,8 +99,10 @@ def following(client, path="/api/events", **headers):
     """The (name, data) of each event after the first ping."""
 
     def events(lines):
-        name = None
+        name, deadline = None, time.monotonic() + PATIENCE
         for line in lines:
+            # Pings keep the connection's own timeout from ever running out.
+            assert time.monotonic() < deadline, "The awaited event never came."
             field, _, value = line.partition(": ")
             name = value if field == "event" else name
             if field == "data":

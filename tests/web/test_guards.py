@@ -62,7 +62,8 @@ def test_hidden_rolls_and_notes_reach_no_other_player_by_any_route(table, books)
     ava, troh = table.player("Ava"), table.player("Troh")
     with following(ava) as data, following(ava, "/ui/events") as cards:
         for name in ("Ava", "Troll"):
-            books.do("set", character=name, notes="xyzzy")
+            books.do("set", character=name, notes="xyzzy", armor=1)
+        books.do("set", character="Ava", notes="xyzzy alone")
         books.perform(Request("roll", {"text": "1d6 # xyzzy"}, hidden="gm"))
         books.do("undo")
         hidden = {"arguments": {"text": "1d6>7 # xyzzy", "character": "Troh"}, "hidden": "gm"}

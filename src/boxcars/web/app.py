@@ -15,7 +15,7 @@ from boxcars.errors import BoxcarsError, NotAllowed, StorageError
 from boxcars.web import api, backstage, controls, doors, files, limits, pages, render
 from boxcars.web.guard import guarded
 from boxcars.web.site import Site
-from boxcars.web.visit import NoSeat
+from boxcars.web.visit import NoSeat, SeatedElsewhere
 
 _STATUS = (
     (NoSeat, 401),
@@ -45,7 +45,8 @@ def _explain(request: Request[Any, Any, Any], error: Exception) -> Response[Any]
     headers = {429: {"Retry-After": "1"}, 401: {"WWW-Authenticate": "Bearer"}}.get(status)
     if "text/html" not in request.headers.get("accept", ""):
         return Response({"error": message}, status_code=status, headers=headers)
-    page = render.template("trouble.html", status=status, message=message)
+    elsewhere = isinstance(error, SeatedElsewhere)
+    page = render.template("trouble.html", status=status, message=message, elsewhere=elsewhere)
     return Response(page, status_code=status, headers=headers, media_type="text/html")
 
 

@@ -35,7 +35,9 @@ def settings(visit: Visit) -> Reply:
     texts = {one["name"]: one["text"] for one in visit.campaign.settings()}
     groups: dict[str, list[Control]] = {}
     for name, (rule, param) in named_settings(shell.rules).items():
-        control = Control(msgspec.structs.replace(param, name=name), texts[name], [*param.choices])
+        needed = param.kind in ("int", "fraction") and not param.optional
+        shown = msgspec.structs.replace(param, name=name, required=needed)
+        control = Control(shown, texts[name], [*param.choices])
         groups.setdefault(rule.title, []).append(control)
     return shell.page("settings.html", groups=groups, loaded=rulebook.working(rulebook.names()))
 

@@ -37,8 +37,8 @@ class Who(msgspec.Struct):
 def _request(visit: Visit, sent: Sent) -> Request:
     if sent.follow_up:
         return play.answer_for(visit, sent.follow_up, sent)
-    params = rulebook.action(sent.action).params(visit.campaign.rules())
-    arguments = forms.as_arguments(params, sent.arguments, sent.was)
+    action = rulebook.action(sent.action)
+    arguments = forms.as_arguments(action, visit.campaign.rules(), sent.arguments, sent.was)
     return play.request_for(visit, sent.action, replace(sent, arguments=arguments))
 
 
@@ -57,7 +57,9 @@ async def do(visit: Visit) -> Said:
 @route("POST /ui/ask")
 async def ask(visit: Visit) -> Said:
     request = await asyncio.to_thread(_request, visit, visit.read(Sent))
-    return {"fill": {"report": await play.ask(visit, request, render.report_html)}}
+    may_add = visit.by.gm and request.action == "xceptional.balance"
+    drawn = render.balance_html if may_add else render.report_html
+    return {"fill": {"report": await play.ask(visit, request, drawn)}}
 
 
 @route("POST /ui/preview")
@@ -118,7 +120,8 @@ def save(visit: Visit) -> Said:
     sent = visit.read(Sent)
     # Trying it refuses text that is no roll, and a character who is not the visitor's.
     visit.campaign.rehearse(Request("roll", sent.arguments, visit.by))
-    saved.keep(visit, _owner(visit, sent), sent.name, str(sent.arguments["text"]).strip())
+    text = str(sent.arguments["text"]).strip()
+    saved.keep(visit, _owner(visit, sent), sent.name, text, sent.hidden)
     return {"said": "Saved."}
 
 

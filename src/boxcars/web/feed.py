@@ -42,6 +42,8 @@ def _event(outcome: Outcome, by: Actor, cards: bool) -> bytes:
             "entry": outcome.entry,
             "undoes": outcome.undoes,
             "card": entry_card(outcome, undoable=by.gm),
+            # An edit that the viewer may not see is worth no toast.
+            "quiet": outcome.action == "set" and not outcome.changes,
             # A roll matters to the pages of those in it. Anything else may matter to all.
             "concerns": outcome.characters if outcome.source else None,
         }

@@ -11,6 +11,7 @@ from boxcars.kit import Rule
 from boxcars.kit.action import Action
 from boxcars.kit.fields import fields_of
 from boxcars.kit.params import Param, write
+from boxcars.kit.settings import named_settings
 from boxcars.kit.values import is_none
 from boxcars.kit.words import same
 
@@ -92,20 +93,30 @@ def derive(
 
 
 def as_arguments(
-    params: Sequence[Param], sent: Mapping[str, Any], was: Mapping[str, str]
+    action: Action, rules: Sequence[Rule], sent: Mapping[str, Any], was: Mapping[str, str]
 ) -> dict[str, Any]:
     """What a form sent, as an action takes it. `was` holds what edited controls first showed."""
     arguments = dict(sent)
-    for param in params:
+    for param in action.params(rules):
         value = sent.get(param.name)
         if param.kind == "texts" and isinstance(value, dict):
-            arguments[param.name] = [f"{name}={text or 'none'}" for name, text in value.items()]
+            blank = {
+                name: "none" for name, (_, one) in named_settings(rules).items() if one.optional
+            }
+            arguments[param.name] = [
+                f"{name}={blank.get(name, '') if text == '' else text}"
+                for name, text in value.items()
+            ]
         elif param.name not in was or is_none(value):
             continue
         elif value == "" and param.clearable:
             arguments[param.name] = "none"
         elif param.kind == "scores" and was[param.name]:
-            # Named numbers are merged into a sheet, so one that was deleted must be named.
-            now, before = param.read(value), param.read(was[param.name]) or {}
-            arguments[param.name] = now | {name: None for name in before if not same(name, now)}
+            arguments[param.name] = _edits(param.read(was[param.name]) or {}, param.read(value))
     return arguments
+
+
+def _edits(before: Mapping[str, int], now: Mapping[str, int]) -> dict[str, int | None]:
+    """A number that was left alone is not sent, as play may have changed it meanwhile."""
+    changed = {name: n for name, n in now.items() if before.get(same(name, before) or name) != n}
+    return {**changed, **{name: None for name in before if not same(name, now)}}

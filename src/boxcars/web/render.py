@@ -13,6 +13,7 @@ import msgspec
 from boxcars.campaign import Outcome
 from boxcars.kit import Report
 from boxcars.kit.action import Action
+from boxcars.kit.params import write
 from boxcars.odds import percent_text
 from boxcars.odds.display import cut_text
 from boxcars.odds.text import number_text
@@ -119,6 +120,15 @@ def report_json(report: Report) -> bytes:
 
 def report_html(report: Report) -> str:
     return part("report", "blocks", report.blocks)
+
+
+def balance_html(report: Report) -> str:
+    """With a button to add each monster that it suggests."""
+    offers = {
+        one["kind"]: {name: write(value) for name, value in one["arguments"].items()}
+        for one in report.data["monsters"]
+    }
+    return part("report", "balance", report.blocks, offers)
 
 
 def advice_html(report: Report, topic: str = "") -> str:

@@ -1,5 +1,6 @@
 """Saved rolls. They belong to a character, or to the GM's screen, and so outlast any device."""
 
+from boxcars.campaign.request import Hidden
 from boxcars.errors import NotAllowed, Refusal, TooLarge
 from boxcars.kit.values import read_name
 from boxcars.kit.words import same
@@ -14,16 +15,16 @@ def _key(visit: Visit, character: str | None) -> str:
     return f"web/saved/{character or 'gm'}"
 
 
-def rolls(visit: Visit, character: str | None) -> dict[str, str]:
-    """Each roll's name and its dice text."""
+def rolls(visit: Visit, character: str | None) -> dict[str, dict[str, str | None]]:
+    """Each roll's dice `text`, and how `hidden` it is, by its name."""
     return dict(visit.campaign.desk.get(_key(visit, character), {}))
 
 
-def keep(visit: Visit, character: str | None, name: str, text: str) -> None:
+def keep(visit: Visit, character: str | None, name: str, text: str, hidden: Hidden | None) -> None:
     name = read_name(name or text[:60], "A saved roll's name")
     with visit.campaign.transaction():
         saved = rolls(visit, character)
-        saved[same(name, saved) or name] = text
+        saved[same(name, saved) or name] = {"text": text, "hidden": hidden}
         if len(saved) > MAX_SAVED:
             raise TooLarge(f"At most {MAX_SAVED} rolls can be saved. Forget one first.")
         visit.campaign.desk.put(_key(visit, character), saved)

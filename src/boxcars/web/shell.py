@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from boxcars.campaign import Outcome, Request, rulebook
@@ -41,6 +41,10 @@ class Shell:
         return [one for one in self.party if self.by.plays(one["id"])]
 
     @cached_property
+    def monsters(self) -> list[str]:
+        return [one["name"] for one in self.party if one["monster"]]
+
+    @cached_property
     def taken(self) -> set[str]:
         return self._seats.taken()
 
@@ -66,6 +70,18 @@ class Shell:
         except BoxcarsError as error:
             return str(error)
         return ""
+
+    def foes(self, character: str) -> list[str]:
+        """The monsters that a character could attack just now."""
+        attack = partial(self.objection, "xceptional.attack", character=character)
+        return [
+            one["name"] for one in self.party if one["monster"] and not attack(monster=one["id"])
+        ]
+
+    def may_be_blind(self, actions: Sequence[str]) -> list[str]:
+        """Those of the actions that can be rolled blind."""
+        checks = {name: rulebook.action(name).check for name in actions}
+        return [name for name, check in checks.items() if check and check.may_be_blind]
 
     def setting(self, rule: str, name: str) -> Any:
         own = {

@@ -31,6 +31,10 @@ class NoSeat(NotAllowed):
     """The request came with no token that is good here."""
 
 
+class SeatedElsewhere(NoSeat):
+    """The device has a seat, but at a campaign that is not being served."""
+
+
 class Visit:
     def __init__(self, request: litestar.Request[Any, Any, Any], who: Who) -> None:
         self.request = request
@@ -46,6 +50,12 @@ class Visit:
         self.body = b""
         self.site.rate.spend(self.person)
         if who != "anyone" and not self.seated:
+            seats = {name for name in request.cookies if name.startswith("boxcars-")} - {GM_COOKIE}
+            if seats and self.seat_cookie not in seats:
+                raise SeatedElsewhere(
+                    "The GM has opened another campaign. To join it, scan their new code. "
+                    "Your seat is kept, and this page returns to it when they switch back."
+                )
             raise NoSeat("You have no seat at this table. Scan the GM's code, or open their link.")
         if who == "gm" and not self.by.gm:
             raise NotAllowed("Only the GM may do that. Ask them.")

@@ -21,7 +21,7 @@ function parse(html) {
 function remembered(name, value) {
   try {
     const key = `${table} ${location.pathname} ${name}`;
-    if (value) localStorage.setItem(key, value);
+    if (value !== undefined) localStorage.setItem(key, value);
     return localStorage.getItem(key);
   } catch {
     return null;
@@ -113,7 +113,8 @@ const refresh = coalesced(async () => {
     const twin = fresh.getElementById(region.id);
     if (twin) morph(region, twin);
   }
-  if (fresh.body.dataset.mine) document.body.dataset.mine = fresh.body.dataset.mine;
+  const { watched } = fresh.body.dataset;
+  if (watched) document.body.dataset.watched = watched;
   arrange();
 });
 
@@ -124,9 +125,12 @@ function toast(content, brief = false) {
   const box = $("#toast");
   box.firstElementChild.replaceChildren(content);
   box.classList.toggle("brief", brief);
+  // It keeps clear of the navigation, and of a sheet's counters if they are in view.
+  const edges = $$("#top, .hero .who").map((one) => one.getBoundingClientRect().bottom);
+  box.style.setProperty("--below", `${Math.max(...edges)}px`);
   box.hidden = false;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (box.hidden = true), brief ? 5000 : 12000);
+  toastTimer = setTimeout(() => (box.hidden = true), brief ? 3500 : 6000);
 }
 
 function say(words, style = "card") {

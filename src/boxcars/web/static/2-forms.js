@@ -26,6 +26,7 @@ function gather(form, submitter, action = actionOf(form)) {
     if (name === "@action" || (only && !only.includes(action))) continue;
     if ((type === "submit" && control !== submitter) || (type === "radio" && !control.checked))
       continue;
+    if (control.closest("[data-otherwise]") && name in body.arguments) continue;
     const value = type === "checkbox" ? (control.checked ? "on" : "off") : control.value;
     if ("changes" in form.dataset && type !== "hidden") {
       if (value === firstShown(control)) continue;
@@ -95,10 +96,9 @@ function deliver(form, submitter, extra) {
   if (form.dataset.post) return post(form.dataset.post, body.arguments);
   if (form.dataset.ask) return post("/ui/ask", body);
   if (body.action === "roll") {
-    // A saved or repeated roll is as hidden as the box beside it says.
-    body.hidden ??=
-      (form.closest("dialog") ? "" : $("#dice-box")?.elements["@hidden"].value) || null;
-    remembered("again", body.arguments.text);
+    if (form.closest(".saved")) body.hidden = secrecyOf($("[data-hidden]", form)) || null;
+    remembered("again", body.arguments.text ?? "");
+    remembered("again hidden", body.hidden ?? "");
   }
   return post("/ui/do", { ...body, key: keyFor(form, JSON.stringify(body)) }, 4);
 }
@@ -138,7 +138,11 @@ async function send(form, submitter, extra = {}, errorsIn = form) {
 
 on("submit", "form:not([action], #pad form)", (form, event) => {
   event.preventDefault();
-  if (!form.dataset.forecast) send(form, event.submitter);
+  if ("changes" in form.dataset && !Object.keys(gather(form).was).length) {
+    complain(form);
+    form.closest("dialog")?.close();
+    say("Nothing changed.");
+  } else if (!form.dataset.forecast) send(form, event.submitter);
 });
 
 function asker(form, address, action) {
@@ -165,6 +169,8 @@ function reckon(form) {
   const action = actionOf(form);
   for (const part of $$("[data-for]", form))
     part.hidden = !part.dataset.for.split(" ").includes(action);
+  // What cannot be blind is still kept from the other players.
+  if ($('.chip[hidden] [value="blind"]:checked', form)) form.elements["@hidden"].value = "gm";
   if (form.closest("[hidden], details:not([open]), dialog:not([open])")) return;
   const state = stateOf(form);
   state.askers ??= [
@@ -193,11 +199,7 @@ function arrange() {
     tab.tabIndex = tab === chosen ? 0 : -1;
     document.getElementById(tab.getAttribute("aria-controls")).hidden = tab !== chosen;
   }
-  const again = $("[data-again]");
-  if (again && (again.value = remembered("again") ?? "")) {
-    again.hidden = false;
-    again.lastElementChild.textContent = `Again: ${again.value}`;
-  }
+  arrangeSaved();
   // The chosen option may have gone, as when a monster is retired.
   for (const group of $$("fieldset")) {
     const radio = $("[type=radio]", group);

@@ -83,6 +83,7 @@ on("click", "a[data-dialog]", async (link, event) => {
   const dialog = $("#dialog");
   dialog.lastElementChild.replaceChildren(form);
   if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
   $("input[required]", form)?.focus();
   $$(RECKONED, form).forEach(reckon);
 });
@@ -118,3 +119,4 @@ on("submit", "#pad form", async (_, event) => {
 });
 
 arrange();
+$(".cast [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });

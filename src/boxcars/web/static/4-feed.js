@@ -8,7 +8,7 @@ let stream = null;
 let heard = 0;
 let opened = 0;
 
-function addEntry({ entry, undoes, card, concerns }) {
+function addEntry({ entry, undoes, card, concerns, quiet }) {
   if (entry <= cursor) return;
   cursor = entry;
   const feed = $("#feed");
@@ -18,10 +18,10 @@ function addEntry({ entry, undoes, card, concerns }) {
     feed.prepend(content);
     feed.children[MOST_CARDS]?.remove();
     $(`[data-entry="${undoes}"]`, feed)?.classList.add("undone");
-    showCard(entry, card);
+    if (!quiet) showCard(entry, card);
   }
-  const mine = JSON.parse(document.body.dataset.mine ?? "null");
-  if (!concerns || !mine || mine.some((name) => concerns.includes(name))) refresh();
+  const watched = JSON.parse(document.body.dataset.watched ?? "null");
+  if (!concerns || !watched || watched.some((name) => concerns.includes(name))) refresh();
 }
 
 const HANDLERS = {
@@ -93,6 +93,16 @@ function wake() {
   connect();
   refresh();
 }
+
+// A seat is good again once the GM goes back to its campaign.
+const seekSeat = coalesced(async () => {
+  if (document.hidden || leaving) return;
+  const asked = fetch(location.href, { signal: AbortSignal.timeout?.(10000) });
+  const reply = await asked.catch(() => null);
+  if (reply?.ok) go(reply.url);
+});
+
+if ("unseated" in document.body.dataset) setInterval(seekSeat, WATCHDOG_MS);
 
 if (cursor) {
   if (!document.hidden) connect();
