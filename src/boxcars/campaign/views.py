@@ -14,7 +14,7 @@ from boxcars.campaign import rulebook
 from boxcars.campaign.entry import Entry
 from boxcars.errors import BoxcarsError
 from boxcars.kit.actor import Actor
-from boxcars.kit.cast import CHARACTER
+from boxcars.kit.cast import CHARACTER, id_order
 from boxcars.kit.character import Character, Fact
 from boxcars.kit.check import ShownDie
 from boxcars.kit.documents import Change, as_json
@@ -72,6 +72,8 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True):
     title: str
     hidden: bool
     characters: list[str] = []
+    added: list[str] = []
+    """The ids of the characters that it made."""
     explanation: str = ""
     dice: list[ShownDie] = []
     source: str | None = None
@@ -108,6 +110,7 @@ def outcome(table: Table, entry: Entry) -> Outcome:
         heading,
         title=entry.title,
         characters=list(entry.characters.values()),
+        added=[id for id in entry.characters if id_order(id)[0] == entry.number],
         explanation=entry.explanation,
         dice=entry.dice,
         source=entry.rolls[-1].source if entry.rolls else None,

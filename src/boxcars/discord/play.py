@@ -38,14 +38,9 @@ def perform(visit: Visit, request: Request) -> Reply:
 
 def _claim_new_characters(visit: Visit, outcome: Outcome) -> None:
     """Whoever makes a character plays them."""
-    made = [
-        sheet["id"]
-        for sheet in (visit.party() if outcome.characters or outcome.hidden else [])
-        if sheet["id"].startswith(f"#{outcome.entry}.") and not sheet["monster"]
-    ]
-    if made:
+    if outcome.added:
         with reseating(visit.campaign) as seats:
-            seats.claims = dict.fromkeys(made, visit.call.user) | seats.claims
+            seats.claims = dict.fromkeys(outcome.added, visit.call.user) | seats.claims
 
 
 def _told(visit: Visit, own: Outcome) -> Reply:

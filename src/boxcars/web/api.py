@@ -81,14 +81,14 @@ async def events(visit: Visit) -> Stream:
 async def do(visit: Visit) -> Outcome:
     order = visit.read(play.Order)
     build = partial(play.request_for, visit, visit.part("action"), order)
-    return (await play.perform(visit, order.key, build))[0]
+    return await play.perform(visit, order.key, build)
 
 
 @route("POST /api/answer/{follow_up:str}")
 async def answer(visit: Visit) -> Outcome:
     order = visit.read(play.Answer)
     build = partial(play.answer_for, visit, visit.part("follow_up"), order)
-    return (await play.perform(visit, order.key, build))[0]
+    return await play.perform(visit, order.key, build)
 
 
 @route("POST /api/ask/{action:str}")

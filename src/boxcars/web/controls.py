@@ -45,7 +45,8 @@ def _request(visit: Visit, sent: Sent) -> Request:
 @route("POST /ui/do")
 async def do(visit: Visit) -> Said:
     sent = visit.read(Sent)
-    outcome, made = await play.perform(visit, sent.key, lambda: _request(visit, sent))
+    outcome = await play.perform(visit, sent.key, lambda: _request(visit, sent))
+    made = outcome.added
     return {
         "entry": outcome.entry,
         "card": render.entry_card(outcome, undoable=False),

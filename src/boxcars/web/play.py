@@ -8,7 +8,7 @@ import msgspec
 from litestar.response import Stream
 from msgspec.structs import replace
 
-from boxcars.campaign import Actor, Outcome, Request, rulebook
+from boxcars.campaign import Actor, Outcome, Request
 from boxcars.campaign.request import Hidden
 from boxcars.errors import Refusal
 from boxcars.kit import Report
@@ -68,27 +68,23 @@ def _named(visit: Visit) -> Actor:
     return visit.by
 
 
-def _carry_out(visit: Visit, key: str | None, build: Build) -> tuple[Outcome, list[str]]:
+def _carry_out(visit: Visit, key: str | None, build: Build) -> Outcome:
     campaign = visit.campaign
     with campaign.transaction():
         # A retry must not trip over the follow-up that its first try closed.
         if key is not None and (done := campaign.recall(key, by=visit.by)):
-            return done, []
+            return done
         request = build()
         outcome = campaign.perform(replace(request, by=_named(visit)))
-        if any(p.kind == "character" for p in rulebook.action(request.action).own_params):
-            return outcome, []
-        party = campaign.party(by=visit.by)
-        made = [one["id"] for one in party if one["id"].startswith(f"#{outcome.entry}.")]
-        visit.seats.give(visit.by, made)
-        return outcome, made
+        visit.seats.give(visit.by, outcome.added)
+        return outcome
 
 
-async def perform(visit: Visit, key: str | None, build: Build) -> tuple[Outcome, list[str]]:
-    """The outcome, and the ids of any new characters. A player who makes one plays them."""
-    outcome, made = await asyncio.to_thread(_carry_out, visit, key, build)
+async def perform(visit: Visit, key: str | None, build: Build) -> Outcome:
+    """A player who makes a character plays them."""
+    outcome = await asyncio.to_thread(_carry_out, visit, key, build)
     visit.feed.wake()
-    return outcome, made
+    return outcome
 
 
 async def ask(
