@@ -6,14 +6,8 @@ ends with a Die. Where icepool has several idioms, each is tried and its best fi
 """
 
 import argparse
-import hashlib
-import json
-import subprocess
-import sys
-import time
-import tracemalloc
-from math import gcd
-from statistics import geometric_mean
+
+from benchmarks import fresh
 
 DEPTH = 9
 
@@ -55,57 +49,16 @@ def icepool_task(code):
 
 
 def measure_here(side, task, what):
-    """Print the CPU seconds or the peak bytes of one run, and a digest of its exact answer."""
     run, weights_of = (boxcars_task if side == "boxcars" else icepool_task)(task)
-    if what == "memory":
-        tracemalloc.start()
-    started = time.process_time()
-    answer = run()
-    seconds = time.process_time() - started
-    figure = tracemalloc.get_traced_memory()[1] if what == "memory" else seconds
-    tracemalloc.stop()
-    weights = [(int(outcome), weight) for outcome, weight in weights_of(answer) if weight]
-    common = gcd(*(weight for _, weight in weights))
-    exact = " ".join(f"{outcome}:{weight // common:x}" for outcome, weight in weights)
-    print(json.dumps([figure, hashlib.sha256(exact.encode()).hexdigest()]))
-
-
-def measure(side, task, what):
-    command = [sys.executable, "-m", "benchmarks.odds", "--here", side, task, what]
-    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
-
-
-def compare(text, idioms, runs, memory):
-    """The best seconds and bytes of each side. The sides take turns, to share any noise."""
-    tasks = [("boxcars", text), *(("icepool", idiom) for idiom in idioms)]
-    figures, answers = {}, set()
-    for what in ["time"] * runs + ["memory"] * memory:
-        for side, task in tasks:
-            seen = figures.setdefault((side, what), [])
-            if what == "time" and len(seen) >= 2 and min(seen) > 2:
-                continue
-            figure, answer = measure(side, task, what)
-            seen.append(figure)
-            answers.add(answer)
-    if len(answers) > 1:
-        raise SystemExit(f"The answers for {text} differ.")
-    return {key: min(seen) for key, seen in figures.items()}
+    fresh.measure_here(run, lambda odds: ((int(one), n) for one, n in weights_of(odds)), what)
 
 
 def report(title, workloads, runs, memory=True):
-    header = [title, "boxcars, ms", "icepool, ms", "Times as fast"]
-    header += ["Peak memory, of icepool's"] * memory
-    print(f"\n| {' | '.join(header)} |\n|---|" + "--:|" * (len(header) - 1))
-    leads = []
-    for text, idioms in workloads.items():
-        best = compare(text, idioms, runs, memory)
-        ours, theirs = best["boxcars", "time"], best["icepool", "time"]
-        leads.append(theirs / ours)
-        cells = [f"`{text}`", f"{ours * 1e3:,.2f}", f"{theirs * 1e3:,.2f}", f"{leads[-1]:,.1f}"]
-        if memory:
-            cells.append(f"{best['boxcars', 'memory'] / best['icepool', 'memory']:.2f}")
-        print(f"| {' | '.join(cells)} |", flush=True)
-    print(f"\nLeast lead {min(leads):,.1f}; geometric mean {geometric_mean(leads):,.1f}.")
+    tasks = {
+        text: [("boxcars", text), *(("icepool", idiom) for idiom in idioms)]
+        for text, idioms in workloads.items()
+    }
+    fresh.report(title, ["benchmarks.odds"], tasks, runs, memory)
 
 
 def main():

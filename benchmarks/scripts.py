@@ -9,18 +9,13 @@ answer. boxcars starts from the text and ends with a Distribution.
 """
 
 import argparse
-import gc
-import hashlib
 import importlib
 import json
 import re
-import subprocess
 import sys
-import time
-import tracemalloc
-from math import gcd
 from pathlib import Path
-from statistics import geometric_mean
+
+from benchmarks import fresh
 
 WARM_UP = (
     "ask n = 3; let p = n d5; {a: count(p, > 3) - count(p, 1), b: highest(sets(p)), c: highest(p)}",
@@ -65,62 +60,16 @@ def sizes_in(folder):
 
 
 def measure_here(folder, side, name, what):
-    """Print the CPU seconds or the peak bytes of one run, and a digest of its exact answer."""
     task = boxcars_task if side == "boxcars" else icepool_task
     run, listing = task(folder, name, sizes_in(folder)[name])
-    gc.collect()
-    if what == "memory":
-        tracemalloc.start()
-    started = time.process_time()
-    answer = run()
-    seconds = time.process_time() - started
-    figure = tracemalloc.get_traced_memory()[1] if what == "memory" else seconds
-    tracemalloc.stop()
-    weights = [(plain(outcome), weight) for outcome, weight in getattr(answer, listing)() if weight]
-    common = gcd(*(weight for _, weight in weights))
-    exact = " ".join(sorted(f"{outcome}:{weight // common:x}" for outcome, weight in weights))
-    print(json.dumps([figure, hashlib.sha256(exact.encode()).hexdigest()]))
-
-
-def compare(folder, name, runs):
-    """The best seconds and bytes of each side. The sides take turns, to share any noise."""
-    figures, answers = {}, set()
-    for what in ["time"] * runs + ["memory"]:
-        for side in ("boxcars", "icepool"):
-            command = [
-                sys.executable,
-                "-m",
-                "benchmarks.scripts",
-                folder,
-                "--here",
-                side,
-                name,
-                what,
-            ]
-            done = subprocess.run(command, check=True, stdout=subprocess.PIPE)
-            figure, answer = json.loads(done.stdout)
-            figures.setdefault((side, what), []).append(figure)
-            answers.add(answer)
-    if len(answers) > 1:
-        raise SystemExit(f"The answers for {name} differ.")
-    return {key: min(seen) for key, seen in figures.items()}
+    fresh.measure_here(
+        run, lambda odds: ((plain(one), n) for one, n in getattr(odds, listing)()), what
+    )
 
 
 def report(folder, names, runs):
-    print("| Script | boxcars, ms | icepool, ms | Times as fast | Peak memory, of icepool's |")
-    print("|---|--:|--:|--:|--:|")
-    leads, memories = [], []
-    for name in names:
-        best = compare(folder, name, runs)
-        ours, theirs = best["boxcars", "time"], best["icepool", "time"]
-        leads.append(theirs / ours)
-        memories.append(best["boxcars", "memory"] / best["icepool", "memory"])
-        times = f"{ours * 1e3:,.1f} | {theirs * 1e3:,.1f} | {leads[-1]:,.1f}"
-        print(f"| `{name}` | {times} | {memories[-1]:.2f} |", flush=True)
-    print(
-        f"\nLeast lead {min(leads):,.1f}; geometric mean {geometric_mean(leads):,.1f}; "
-        f"most memory {max(memories):.2f}."
-    )
+    tasks = {name: [("boxcars", name), ("icepool", name)] for name in names}
+    fresh.report("Script", ["benchmarks.scripts", folder], tasks, runs)
 
 
 def main():

@@ -1,0 +1,61 @@
+"""What the benchmarks of exact odds share: one measured run in a fresh process, for each side."""
+
+import gc
+import hashlib
+import json
+import subprocess
+import sys
+import time
+import tracemalloc
+from math import gcd
+from statistics import geometric_mean
+
+
+def measure_here(run, weights_of, what):
+    """Print the CPU seconds or the peak bytes of one run, and a digest of its exact answer."""
+    gc.collect()
+    if what == "memory":
+        tracemalloc.start()
+    started = time.process_time()
+    answer = run()
+    seconds = time.process_time() - started
+    figure = tracemalloc.get_traced_memory()[1] if what == "memory" else seconds
+    tracemalloc.stop()
+    weights = [(outcome, weight) for outcome, weight in weights_of(answer) if weight]
+    common = gcd(*(weight for _, weight in weights))
+    exact = " ".join(sorted(f"{outcome}:{weight // common:x}" for outcome, weight in weights))
+    print(json.dumps([figure, hashlib.sha256(exact.encode()).hexdigest()]))
+
+
+def compare(title, module, tasks, runs, memory=True):
+    """The best seconds and bytes of each side. The sides take turns, to share any noise."""
+    figures, answers = {}, set()
+    for what in ["time"] * runs + ["memory"] * memory:
+        for side, task in tasks:
+            seen = figures.setdefault((side, what), [])
+            if what == "time" and len(seen) >= 2 and min(seen) > 2:
+                continue
+            command = [sys.executable, "-m", *module, "--here", side, task, what]
+            figure, answer = json.loads(subprocess.check_output(command))
+            seen.append(figure)
+            answers.add(answer)
+    if len(answers) > 1:
+        raise SystemExit(f"The answers for {title} differ.")
+    return {key: min(seen) for key, seen in figures.items()}
+
+
+def report(heading, module, workloads, runs, memory=True):
+    """Print a table. A workload lists each side with its task, which `module` runs."""
+    header = [heading, "boxcars, ms", "icepool, ms", "Times as fast"]
+    header += ["Peak memory, of icepool's"] * memory
+    print(f"\n| {' | '.join(header)} |\n|---|" + "--:|" * (len(header) - 1))
+    leads = []
+    for title, tasks in workloads.items():
+        best = compare(title, module, tasks, runs, memory)
+        ours, theirs = best["boxcars", "time"], best["icepool", "time"]
+        leads.append(theirs / ours)
+        cells = [f"`{title}`", f"{ours * 1e3:,.2f}", f"{theirs * 1e3:,.2f}", f"{leads[-1]:,.1f}"]
+        if memory:
+            cells.append(f"{best['boxcars', 'memory'] / best['icepool', 'memory']:.2f}")
+        print(f"| {' | '.join(cells)} |", flush=True)
+    print(f"\nLeast lead {min(leads):,.1f}; geometric mean {geometric_mean(leads):,.1f}.")
