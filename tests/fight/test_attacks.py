@@ -229,3 +229,17 @@ def test_a_blind_attack_hurts_once_the_gm_settles_it():
     blind = campaign.perform(sent(f"{SWING} | 15,2", player(campaign, "Ava"), hidden="blind"))
     assert (blind.result, campaign.sheet("Orc")["counters"]["HP"]["value"]) == ({}, 30)
     play(campaign, [(f"settle {blind.entry}", {HP: 25})])
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "hides"),
+    [
+        ("d20", "1d20+5", True),
+        ("D4", "1-2 rain\n3-4 sun", True),
+        ("2d6", "2D6", False),
+        ("d20 check", "1d20+5", False),
+    ],
+)
+def test_saving_under_a_name_that_is_dice_says_what_it_hides(campaign, name, text, hides):
+    saved = campaign.do("save", name=name, text=text)
+    assert any("in place of those dice" in note for note in saved.notes) == hides

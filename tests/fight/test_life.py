@@ -184,3 +184,9 @@ def test_a_group_that_is_named_includes_those_of_it_offstage(campaign):
     play(campaign, [ORCS, "exit 'Orc 3'", ("hurt monsters 1", {"Orc 3.counters.HP.value": 11})])
     play(campaign, [("hurt Camp 1", {"Orc 3.counters.HP.value": 10}), "enter Camp"])
     assert campaign.log()[-1].title == "Orc 3 enters"
+
+
+def test_a_party_that_left_the_stage_comes_back_without_the_bestiary(campaign):
+    play(campaign, [ORCS, "exit Camp", "retire Troh", "exit party", "enter party"])
+    assert campaign.log()[-1].title == "Ava enters"
+    play(campaign, ["exit monsters", ("enter monsters", "stands for no one")])

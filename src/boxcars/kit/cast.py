@@ -159,7 +159,10 @@ class Cast:
         if typed.startswith("#") or (id and self._known(id)):
             return [self.find(typed)]
         if word in _SIDES:
-            if found := [one for one in self if one.monster in _SIDES[word]]:
+            found = [one for one in self if one.monster in _SIDES[word]]
+            if not found and word == "party":  # So that `enter party` answers `exit party`.
+                found = [one for one in self.everyone() if not (one.monster or one.retired)]
+            if found:
                 return found
             raise Refusal(f"{quoted(typed)} stands for no one: no such character is in play.")
         on_stage = list(self)

@@ -78,6 +78,7 @@ def save(
     A table is the GM's alone until it is shared. To change who has a roll or a table that is
     already saved, give its name and no text.
     """
+    from boxcars.rules.core.attacks.naming import hidden_dice
     from boxcars.rules.core.attacks.preparing import kind_of, require_attack
     from boxcars.rules.core.tables.telling import is_table
 
@@ -115,6 +116,8 @@ def save(
     if old:
         drop_saved(table.documents, owner, old)
         table.tell(character, f"That replaces {old.name}, which was {old.wording}.")
+    for notice in hidden_dice(name, text):
+        table.tell(character, notice)
     if character:
         for part in (text, damage or ""):
             _point_out_missing(table, character, part)

@@ -77,6 +77,18 @@ def _is_dice(text: str) -> bool:
     return True
 
 
+def hidden_dice(name: str, text: str) -> list[str]:
+    """A notice, if saving `text` under that name will keep those dice from being rolled."""
+    if (
+        _STARTS_AS_DICE.match(name)
+        and " " not in name
+        and _is_dice(name)
+        and not same(name, [text])
+    ):
+        return [f"Rolling {name} now gives this in place of those dice, until you forget it."]
+    return []
+
+
 def refuse_near_name(table: Table, text: str, character: Character | None) -> None:
     """For text that is no dice: say so if it looks meant as the name of a saved roll."""
     if len(text) > 2 * MAX_NAME:

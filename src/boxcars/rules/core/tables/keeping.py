@@ -7,6 +7,7 @@ from boxcars.kit import Character, Table
 from boxcars.kit.documents import as_json
 from boxcars.kit.game.saved import SavedRoll, Secrecy, drop_saved, rows_key, saved_key, saved_rolls
 from boxcars.kit.words import counted, listed, straight
+from boxcars.rules.core.attacks.naming import hidden_dice
 from boxcars.rules.core.tables.limits import MAX_TABLES
 from boxcars.rules.core.tables.linking import Linker
 from boxcars.rules.core.tables.reading import Found
@@ -48,6 +49,7 @@ def keep_tables(
         if old:
             drop_saved(table.documents, whose, old)
             notices.append(f"That replaces {old.name}, which was {old.wording}.")
+        notices += hidden_dice(saved.name, "")
         table.documents.put(saved_key(whose, saved.name), as_json(saved))
         table.documents.put(rows_key(whose, saved.name), as_json(read.rows))
         kept.append(saved)
