@@ -58,6 +58,10 @@ MELEES = {
         )
         for pools, points in (("6,2", 2), ("6,2", 3), ("6,4", 2), ("6,4", 3))
     },
+    "Near the size limit: 3 against 2 with pools 8,6, 3 Locus points each": (
+        f"{THREE_ON_TWO} --monster-pools 8,6 --points 3"
+    ),
+    "Near the size limit: 4 against 7": "--party Ava,Bo,Cy,Di --monsters " + "Drake," * 6 + "Drake",
 }
 
 
