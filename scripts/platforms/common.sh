@@ -2,6 +2,7 @@
 root=$(cd "$(dirname "$0")/../.." && pwd)
 cache=${PLATFORMS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/boxcars-platforms}
 mkdir -p "$cache"
+PYTHONS="3.11 3.12 3.13 3.14 3.15" # Those that we claim, oldest first.
 unset PYTHONPATH BOXCARS_CAMPAIGN
 . "$root/scripts/setup.sh"
 
