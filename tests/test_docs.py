@@ -61,7 +61,7 @@ def test_the_python_runs(page, scratch):
 
 def test_the_tutorial_shows_the_example_as_it_is():
     example = (ROOT / "examples" / "moves.py").read_text()
-    shown = "\n\n".join(blocks(ROOT / "docs" / "own-rules.md", "python"))
+    shown = "\n\n".join(blocks(ROOT / "docs" / "python-rules.md", "python"))
     assert example.partition("\n\n")[2] == shown
 
 
