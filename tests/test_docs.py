@@ -61,7 +61,7 @@ def test_the_python_runs(page, scratch):
 
 def test_the_tutorial_shows_the_example_as_it_is():
     example = (ROOT / "examples" / "moves.py").read_text()
-    shown = "\n\n".join(blocks(ROOT / "docs" / "own-rules.md", "python"))
+    shown = "\n\n".join(blocks(ROOT / "docs" / "python-rules.md", "python"))
     assert example.partition("\n\n")[2] == shown
 
 
@@ -69,6 +69,19 @@ def test_the_tutorial_shows_the_example_as_it_is():
 def test_the_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def anchors(page):
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.DOTALL | re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings}
+
+
+@each_page
+def test_the_links_to_sections_find_their_headings(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", page.read_text())
+    targets = [(page.parent / file if file else page, anchor) for file, anchor in links]
+    assert [(file.name, anchor) for file, anchor in targets if anchor not in anchors(file)] == []
 
 
 def test_the_readme_links_every_page():
