@@ -10,8 +10,13 @@ from pathlib import Path
 
 import pytest
 
+from boxcars import distribution
 from boxcars.campaign import Rulebook
 from boxcars.campaign.installed import HOUSE_RULES
+from boxcars.errors import TooLarge
+from boxcars.notation.odds import plan
+from boxcars.notation.reader import parse
+from boxcars.odds.sums.planner import Planner
 from tests.table import boxcars, every_command
 
 ROOT = Path(__file__).parent.parent
@@ -82,6 +87,18 @@ def test_the_links_to_sections_find_their_headings(page):
     links = re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", page.read_text())
     targets = [(page.parent / file if file else page, anchor) for file, anchor in links]
     assert [(file.name, anchor) for file, anchor in targets if anchor not in anchors(file)] == []
+
+
+def test_the_rolls_that_the_limits_name_fall_on_their_side_of_them():
+    page = (ROOT / "docs" / "limits.md").read_text()
+    reached = re.findall("`(.+?)`", page.partition("Exact odds reach")[2].partition("\n\n")[0])
+    refused = re.findall("`(.+?)`", page.partition("| Shape | Refused |")[2].partition("\n\n")[0])
+    assert reached and refused
+    for text in reached:
+        plan(Planner(), parse(text).expressions[0].root, None)
+    for text in refused:
+        with pytest.raises(TooLarge):
+            distribution(text)
 
 
 def test_the_readme_links_every_page():
