@@ -53,11 +53,21 @@ def test_bad_input_gets_one_line_and_changes_nothing(night, command, cause):
     assert night.path.read_bytes() == before
 
 
-@pytest.mark.parametrize("command", ["rol 1d6", "vsd6 roll --pol 3", "sheet", "vsd6 roll --pool"])
+@pytest.mark.parametrize(
+    "command", ["rol 1d6", "vsd6 roll --pol 3", "sheet", "vsd6 roll --pool", "saved Rat"]
+)
 def test_bad_usage_is_status_2(command):
     ran = boxcars(command)
     assert (ran.status, ran.err.count("\n")) == (2, 1)
     assert "--help" in ran.err
+    assert ran.err.partition(" See ")[0].rstrip(")").endswith((".", "?"))
+
+
+def test_the_sample_leads_to_its_party_where_those_offstage_are_marked():
+    assert "boxcars party" in boxcars("new Spinward --sample").out
+    assert "use Spinward" in boxcars("new Spinward --sample").err
+    boxcars("exit Troll")
+    assert "Troll (monster, offstage)" in boxcars("party --offstage").out
 
 
 @pytest.mark.parametrize("content", [b"", b"just some notes\n" * 100])

@@ -243,3 +243,9 @@ def test_a_blind_attack_hurts_once_the_gm_settles_it():
 def test_saving_under_a_name_that_is_dice_says_what_it_hides(campaign, name, text, hides):
     saved = campaign.do("save", name=name, text=text)
     assert any("in place of those dice" in note for note in saved.notes) == hides
+
+
+def test_an_attack_tells_the_inputs_of_both_scripts_but_not_the_critical(campaign):
+    damage = "ask critical = no; ask edge = 1; if critical then 12 else d6 + edge"
+    campaign.do("save", name="cut", text="ask aim = 0; 1d20 + aim >= 10", damage=damage)
+    assert campaign.do("roll", text="cut", dice=[20, 1]).explanation == "Aim 0, edge 1"

@@ -75,6 +75,11 @@ p 1d20 | hidden
 6d10 tl3 | 6d10cs<=3
 6d10 t7 b1 | b1
 10d6 even | even
+10d6even | even is another
+4d6ra1 | 4d6xo1
+4d6rg5 | 4d6ro>=5
+4d6rol1 | rol1 is another
+4d6eh1 | eh1 is another
 /gmroll 1d20 | hidden
 6d10 target 7 | 6d10cs>=7
 1d8+2d6 reroll ones | 1d8+2d6ro=1

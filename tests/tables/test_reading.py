@@ -275,3 +275,8 @@ def test_text_stays_text():
 )
 def test_dice_and_scripts_are_no_tables_even_with_a_fault(text):
     assert not is_table(text)
+
+
+def test_a_table_may_be_called_by_any_letter():
+    text = "".join(f"# {letter}\n\n1-3 Copper\n4-6 Gold\n\n" for letter in "ACDN")
+    assert list(read(text, file="hoards.md")) == ["A", "C", "D", "N"]

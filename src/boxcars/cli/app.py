@@ -19,7 +19,7 @@ from boxcars.cli.output.streams import prepare_streams
 from boxcars.errors import BoxcarsError
 from boxcars.kit.action import Action
 from boxcars.kit.rule import CORE, RESERVED_NAMES
-from boxcars.kit.words import near, quoted
+from boxcars.kit.words import full_stop, near, quoted
 
 CUT_SHORT = 3
 """The exit status after a failure that may have followed a change. 1 says that nothing changed."""
@@ -244,7 +244,8 @@ def run(args: Sequence[str], ctx: Context | None = None) -> int:
     except click.UsageError as error:
         path = error.ctx.command_path.removeprefix("boxcars").strip() if error.ctx else ""
         hint = f"{ctx.program}{path} --help".replace("  ", " ").strip()
-        return fail(f"{error.format_message()} See '{hint}'.", 2, ctx.json or "--json" in args)
+        message = f"{full_stop(error.format_message())} See '{hint}'."
+        return fail(message, 2, ctx.json or "--json" in args)
     except BoxcarsError as error:
         return fail(error, failure_status(ctx), ctx.json or "--json" in args)
     except (click.Abort, KeyboardInterrupt):

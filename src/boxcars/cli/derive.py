@@ -19,6 +19,7 @@ from boxcars.kit.action import Action
 from boxcars.kit.fields import full_names
 from boxcars.kit.params import Param
 from boxcars.kit.settings import split_settings
+from boxcars.kit.words import full_stop
 
 _METAVARS = {
     "int": "N",
@@ -56,7 +57,7 @@ def completer(params: list[Param], param: Param) -> Completer:
 def _help(param: Param) -> str:
     choices = f" One of: {', '.join(param.choices)}." if param.choices else ""
     default = f" Default: {param.default}." if param.default else ""
-    return f"{param.arg.help}{choices}{default}".strip()
+    return f"{full_stop(param.arg.help)}{choices}{default}".strip()
 
 
 def _parameter(params: list[Param], param: Param) -> click.Parameter:

@@ -146,6 +146,11 @@ def dice_count(count: int) -> str:
     return counted(count, "die", "dice")
 
 
+def full_stop(text: str) -> str:
+    """Ended, so that another sentence can follow it."""
+    return text + "." * (text != "" and not text.rstrip(")'\"").endswith((".", "!", "?")))
+
+
 def sentence(text: str) -> str:
     """With a capital letter, and the rest as it is."""
     return text[:1].upper() + text[1:]

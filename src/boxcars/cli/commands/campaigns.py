@@ -49,6 +49,11 @@ def new_command(name: str, rules: str | None, sample: bool) -> None:
     path, game = ctx.named_file() or _free_file(name), NO_GAME
     if sample and rules is not None:
         raise click.UsageError("The sample uses every house rule. Leave out --rules.")
+    if not ctx.named_file() and path.exists():
+        raise StorageError(
+            f"A campaign of that name already exists, in {path}. Choose another name, or play it "
+            f"with '{ctx.program}use {shell_word(name)}'."
+        )
     if rules is None and not sample and sys.stdin.isatty() and sys.stdout.isatty() and not ctx.json:
         from boxcars.cli.walkthrough import ask_game
 
@@ -74,8 +79,9 @@ def new_command(name: str, rules: str | None, sample: bool) -> None:
         f", with {listed(chosen) or 'no house rules'}.",
     )
     line((f"It is kept in {path}", "dim"), indent=2, wrap=False)
-    line(("Next: ", "bold yellow"), "add a character.", indent=2)
-    line((f"{ctx.program}add NAME --help", "yellow"), indent=6)
+    step, words = ("see who is here", "party") if sample else ("add a character", "add NAME --help")
+    line(("Next: ", "bold yellow"), f"{step}.", indent=2)
+    line((f"{ctx.program}{words}", "yellow"), indent=6)
 
 
 @command("use Spinward")

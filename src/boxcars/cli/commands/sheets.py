@@ -17,7 +17,7 @@ complete_name = completer([], Param(name="character", kind="character"))
 
 
 def _name(sheet: dict[str, Any]) -> list[Span]:
-    kinds = [kind for kind in ("monster", "retired") if sheet[kind]]
+    kinds = [kind for kind in ("monster", "retired", "offstage") if sheet.get(kind)]
     return [(sheet["name"], "bold"), (f" ({', '.join(kinds)})" if kinds else "", "dim")]
 
 

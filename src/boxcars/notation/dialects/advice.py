@@ -25,6 +25,7 @@ _FOREIGN = {
     "(?:adv|dis)[0-9]+": "Add the extra dice and drop as many, as in 3d6dl1",
     "ex[0-9]+": "Add the die, as in 1d20+1d4",
     rf"[kp](?:{SIGN})[0-9]+|p[0-9]+": f"{_SCRIPT}, with only()",
+    "(?:ro|rr|e)[lh][0-9]+": f"{_SCRIPT}, with highest() or lowest()",
     r"i[0-9]*(?! [a-z]+\b)|(?:t[0-9]+)?ds[0-9]*|b[0-9]*|c": _SCRIPT,
     "cpr|wit(?! [a-z])|gbs?|hs[nkh]|fitd|wng|mnm|wwc?[0-9]*|sil[0-9]*|alien(?:s[0-9]+)?$": _SCRIPT,
     "p$": "For a private roll, leave it out and make the roll hidden",
@@ -32,6 +33,7 @@ _FOREIGN = {
 }
 _PATTERNS = [(re.compile(rf"(?:{flag})(?![\w'’-])"), way) for flag, way in _FOREIGN.items()]
 _AFTER_TARGET = re.compile(rf"(?:f{_TEST}|!+p?|r[ro]?{_TEST.replace('test', 'other')})+$")
+_OURS_AT_END = re.compile("(?<=[0-9 ])[a-z]{1,2}$")
 _CHECK = re.compile(rf"(.*d[0-9]+)({SIGN})([0-9]+)")
 
 
@@ -46,6 +48,13 @@ def refuse_foreign_modifier(cursor: Cursor, start: int, words: str, roll: str) -
         raise cursor.error(
             f"{sign}{target} compares the total. To count dice, write {meant}.", start
         )
+    _refuse_known(cursor, start, words, roll, start)
+    # One of ours may have been read from the start of theirs, as `e` is from `even`.
+    if (ours := _OURS_AT_END.search(roll)) and cursor.text[:start].lower().endswith(ours[0]):
+        _refuse_known(cursor, start - len(ours[0]), ours[0] + words, roll[: ours.start()], start)
+
+
+def _refuse_known(cursor: Cursor, start: int, words: str, roll: str, at: int) -> None:
     for pattern, way in _PATTERNS:
         if found := pattern.match(words):
             parts = {"test": "=1"} | {
@@ -57,5 +66,5 @@ def refuse_foreign_modifier(cursor: Cursor, start: int, words: str, roll: str) -
                 f"not known here. {way.format(roll=roll, **parts)}."
                 + " To keep it as a comment, put # before it."
                 * is_apart,
-                start,
+                at,
             )

@@ -11,13 +11,13 @@ from boxcars.kit.common import CommonSettings
 from boxcars.kit.game import harm
 from boxcars.kit.game.sheet_values import is_open, sheet_values
 from boxcars.kit.scripts.scripted import script_check
-from boxcars.kit.words import quoted
+from boxcars.kit.words import fold, quoted, sentence
 from boxcars.notation.reader import read, read_afresh, references
 from boxcars.notation.sheet import Listing
 from boxcars.notation.tree import Comparison, Reading
 from boxcars.notation.writer import other_wording
 from boxcars.rules.core.attacks.checks import Aimed, Attack
-from boxcars.rules.core.attacks.formula import Formula
+from boxcars.rules.core.attacks.formula import CRITICAL, Formula
 from boxcars.rules.core.attacks.naming import Called, adjusted, called_for, refuse_near_name
 from boxcars.rules.core.tables.check import TableCheck
 
@@ -131,7 +131,7 @@ def aimed(
     given: Mapping[str, str],
 ) -> Aimed:
     """A check at a target or, with damage, an attack. `given` are its scripts' inputs."""
-    unused, damage = dict(given), filled.damage
+    unused, damage, said = dict(given), filled.damage, list[str]()
 
     def formula(text: str, sheet: dict[str, int]) -> Formula:
         script = read(text, sheet)
@@ -141,7 +141,11 @@ def aimed(
         own = {name: value for name, value in given.items() if name.casefold() in asked}
         for name in own:
             unused.pop(name, None)
-        return Formula(text, sheet, script_check(table, script, character, own).inputs)
+        inputs = script_check(table, script, character, own).inputs
+        # The dice decide a critical, so its default is nothing to tell.
+        said.extend(one for one in table.explanation.split(", ") if fold(one) != f"{CRITICAL} no")
+        table.explanation = sentence(", ".join(one[0].lower() + one[1:] for one in said if one))
+        return Formula(text, sheet, inputs)
 
     check = Aimed(
         character=character.id if character else None,

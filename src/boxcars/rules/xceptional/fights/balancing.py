@@ -151,7 +151,7 @@ def report(
         for one in found
     ]
     header = ["Kind", "Skill", "Weapon", "Armor", *MONSTER_POOLS, "Party wins", "Rounds"]
-    notes = [order_text(tactics), "Hits are placed in the usual way, and no luck is spent."]
+    notes = [order_text(tactics), "Hits are placed in the usual way, and no points are spent."]
     if any(one.forecast.sample for one in found):
         notes.append("A chance with a margin is simulated; the margin is at 95% confidence.")
     if not close:

@@ -19,7 +19,8 @@ def _tidy(title: str) -> str:
     """A title as a name that can be typed, and written in brackets."""
     words = without_dice(with_links(title)).replace("[", "(").replace("]", ")")
     words = re.sub(r"(?i)^table\b ?(?:[0-9]+(?:[-.–][0-9]+)?)? ?[-–—:.] *", "", words)
-    if names_a_roll(words) or _SAYS_NOTHING.fullmatch(words):
+    is_letter = len(title.strip()) == 1 and words.isupper()  # As treasure types are.
+    if (names_a_roll(words) and not is_letter) or _SAYS_NOTHING.fullmatch(words):
         return ""
     return unicodedata.normalize("NFC", words)[: MAX_NAME - _ROOM_FOR_NUMBER].strip()
 
