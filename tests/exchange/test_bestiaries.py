@@ -106,3 +106,9 @@ def test_counters_and_attacks_survive_an_export(campaign, form):
     campaign.do("undo")
     exchange.import_party(campaign, data, "again")
     assert (campaign.sheet("Wolf") | {"id": None}, rolls(campaign, "Wolf")) == before
+
+
+def test_a_row_of_totals_is_no_monster(campaign):
+    notices = load(campaign, "Name,AC,HP,CR\nWolf,13,11,1\nOgre,11,59,2\nTotal,24,70,3\n")
+    assert "Left out row 4, which holds totals." in notices
+    assert [one["name"] for one in campaign.party(offstage=True)][-2:] == ["Wolf", "Ogre"]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from boxcars.campaign.exchange.cells import is_foreign, is_placeholder
 from boxcars.campaign.exchange.columns import NAME, SAVED_ROLLS, Column, Columns, plain, stand_in
-from boxcars.campaign.exchange.records import MAX_COLUMNS, NO_HEADER, UNUSED, Record
+from boxcars.campaign.exchange.records import MAX_COLUMNS, NO_HEADER, UNUSED, Record, is_figure
 from boxcars.errors import Refusal, TooLarge
 from boxcars.kit.words import fold, listed, quoted
 
@@ -140,7 +140,7 @@ class Matching:
         for record in self.records:
             name = next((str(cell) for header, cell in record.cells if header in names), "")
             rest = [str(cell) for header, cell in record.cells if header not in names]
-            numbers = all(re.fullmatch(r"[-+\d.,\s]+", cell) for cell in rest)
+            numbers = record.only_numbers or all(map(is_figure, rest))
             if rest and numbers and fold(name).rstrip(":") in _TOTALS and len(self.records) > 1:
                 self._notices.append(f"Left out {record.place}, which holds totals.")
                 continue

@@ -39,6 +39,12 @@ class Record(msgspec.Struct, frozen=True):
     cells: list[tuple[str, object]]
     """Each cell that is not blank, after its header."""
     fault: str = ""
+    only_numbers: bool = False
+    """The file gave it nothing else beside its name, though its cells have since been reworded."""
+
+
+def is_figure(cell: object) -> bool:
+    return bool(re.fullmatch(r"[-+\d.,\s]+", str(cell)))
 
 
 def is_blank(cell: object) -> bool:

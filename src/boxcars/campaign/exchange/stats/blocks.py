@@ -6,7 +6,7 @@ from typing import Literal
 
 from boxcars.campaign.exchange.cells import is_placeholder
 from boxcars.campaign.exchange.columns import SAVED_ROLLS, Columns, plain
-from boxcars.campaign.exchange.records import UNUSED, Record
+from boxcars.campaign.exchange.records import UNUSED, Record, is_figure
 from boxcars.campaign.exchange.stats import numbers
 from boxcars.campaign.exchange.stats.attacks import DICE, Deed, deeds
 from boxcars.kit.common import HP
@@ -82,7 +82,9 @@ class StatBlocks:
         notes += [f"{one.name}. {one.words}".lstrip(". ") for one in actions if one.words]
         kept = self._joined(kept, "counters", ", ".join(counters), ", ")
         kept = self._joined(kept, "notes", "\n".join(notes), "\n")
-        return Record(record.place, kept + [(SAVED_ROLLS, rolls)] * bool(rolls), record.fault)
+        kept += [(SAVED_ROLLS, rolls)] * bool(rolls)
+        words = sum(not is_figure(cell) for _, cell in record.cells)
+        return Record(record.place, kept, record.fault, only_numbers=words == 1)
 
     def _joined(
         self, cells: list[tuple[str, object]], field: str, text: str, gap: str
