@@ -90,6 +90,15 @@ def test_follow_ups_and_toasts_leave_a_phone_usable(room, table, books):
     toast, counters = (troh.locator(one).bounding_box() for one in ("#toast", ".counters"))
     assert toast["y"] >= counters["y"] + counters["height"]
 
+    # When several roll at once, each has time to read their own result.
+    tap(troh, "Roll")
+    expect(troh.locator("#toast:not(.brief)")).to_contain_text("Troh")
+    books.do("roll", text="1d20", character="Ava")
+    expect(latest(troh)).to_contain_text("Ava rolls")
+    assert "Troh" in troh.locator("#toast").inner_text()
+    troh.clock.run_for(4000)
+    expect(troh.locator("#toast")).to_contain_text("Ava rolls")
+
 
 def test_a_phone_waits_out_another_campaign(room, table, books):
     troh = room.player(table, "Troh")

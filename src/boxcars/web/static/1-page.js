@@ -124,18 +124,27 @@ const refresh = coalesced(async () => {
   arrange();
 });
 
+const READING_MS = 4000;
 let toastTimer;
 let toasted = 0;
+let readBy = 0;
 
+// Other people's news is `brief`. It waits until the answer to one's own tap has been read.
 function toast(content, brief = false) {
   const box = $("#toast");
+  const wait = readBy - performance.now();
+  clearTimeout(toastTimer);
+  if (brief && wait > 0 && !box.hidden) {
+    toastTimer = setTimeout(() => box.hidden || toast(content, true), wait);
+    return;
+  }
+  readBy = brief ? 0 : performance.now() + READING_MS;
   box.firstElementChild.replaceChildren(content);
   box.classList.toggle("brief", brief);
   // It keeps clear of the navigation, and of a sheet's counters if they are in view.
   const edges = $$("#top, .hero .who").map((one) => one.getBoundingClientRect().bottom);
   box.style.setProperty("--below", `${Math.max(...edges)}px`);
   box.hidden = false;
-  clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (box.hidden = true), brief ? 3500 : 6000);
 }
 
