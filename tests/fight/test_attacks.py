@@ -249,3 +249,7 @@ def test_an_attack_tells_the_inputs_of_both_scripts_but_not_the_critical(campaig
     damage = "ask critical = no; ask edge = 1; if critical then 12 else d6 + edge"
     campaign.do("save", name="cut", text="ask aim = 0; 1d20 + aim >= 10", damage=damage)
     assert campaign.do("roll", text="cut", dice=[20, 1]).explanation == "Aim 0, edge 1"
+
+
+def test_a_name_that_was_never_saved_is_not_taken_for_bad_dice(campaign):
+    play(campaign, [("roll Loot", "No roll is saved as 'Loot'. Save it first")])

@@ -99,7 +99,7 @@ def import_party(
     headline = f"Would import {count}. Nothing was changed." if dry_run else f"Imported {count}."
     if notices and len(rows) > _LONG_LIST:
         headline += f" See {counted(len(notices), 'notice')} below the list."
-    grids = [Grid("", ["Name", "Sheet"], rows)] if rows else []
+    grids = [Grid("", ["Name", "Sheet"], rows, words=(1,))] if rows else []
     facts = {"dry_run": dry_run, "names": [one["name"] for one in added], "notices": notices}
     return Imported(Report(facts, [headline, *grids, *notices]), None if dry_run else outcome)
 

@@ -35,12 +35,12 @@ def discord_command(ctx: click.Context) -> None:
     """Run the Discord bot, and print its invite link.
 
     Its token comes from BOXCARS_DISCORD_TOKEN. No server reaches a campaign of yours until you
-    share it.
+    share it. --rule-file FILE loads a rule written in Python.
     """
     if ctx.invoked_subcommand:
         return
     if find_spec("discord") is None:
-        raise Refusal("The bot needs discord.py. Install it: pip install 'boxcars[discord]'")
+        raise Refusal('The bot needs discord.py. Install it: pip install "boxcars[discord]"')
     token = read_token()
     from boxcars.discord.bot import run
 

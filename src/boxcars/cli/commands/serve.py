@@ -68,7 +68,7 @@ def serve_command(
     """Open the campaign as a shared table, on everyone's phone.
 
     It prints the GM's link, and a code for the players to scan. At a desktop, it also opens the
-    GM's page in your browser.
+    GM's page in your browser. --rule-file FILE loads a rule written in Python.
     """
     from boxcars.web.server import serve
 

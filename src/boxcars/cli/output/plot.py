@@ -41,7 +41,7 @@ def check_ready(file: Path) -> None:
     if file.suffix.lower() not in (".svg", ".png"):
         raise Refusal("A plot is drawn as SVG or PNG. Name a file such as odds.svg or odds.png.")
     if find_spec("matplotlib") is None:
-        raise Refusal("Plots need matplotlib. Install it with: pip install 'boxcars[plot]'")
+        raise Refusal('Plots need matplotlib. Install it with: pip install "boxcars[plot]"')
 
 
 def save(parts: Sequence[Chart | Charts], file: Path) -> None:
