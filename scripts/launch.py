@@ -12,8 +12,12 @@ ROOT = Path(__file__).absolute().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / "Scripts" / "python.exe"
 
-# Among the other tests are some that need a browser, or POSIX terminals, signals or file modes.
-CORE_TESTS = ("dice", "notation", "scripts", "odds", "kit", "rules", "library", "fight", "campaign")
+# Among the other tests are some that need a browser, or POSIX terminals or signals.
+CORE_TESTS = [
+    *["dice", "notation", "scripts", "odds", "kit", "rules", "rulefiles", "library", "fight"],
+    *["between_fights", "tables", "campaign", "exchange", "cli"],
+]
+NEEDS_A_POSIX_TERMINAL = "tests/cli/test_terminal.py"
 
 
 def has_pip():
@@ -67,6 +71,7 @@ def tests(words):
     set_up("test")
     named = any((ROOT / word.partition("::")[0]).exists() for word in words)
     paths = [] if named else [f"tests/{name}" for name in CORE_TESTS]
+    paths.append(f"--ignore={NEEDS_A_POSIX_TERMINAL}")
     # The tests read their own files as UTF-8.
     environment = os.environ | {"PYTHONUTF8": "1"}
     return hand_over(

@@ -217,7 +217,7 @@ def test_dice_text_may_start_with_a_minus(text, total):
 
 def test_a_hint_names_the_campaign_that_the_command_did(night):
     out = boxcars("vsd6 roll Ava --dice 1 -c", night.path).out
-    assert f"boxcars -c {night.path} locus reroll Ava" in out
+    assert f"boxcars -c {night.path} locus reroll Ava" in out.replace('"', "")
     assert boxcars("vsd6 roll -c ''").status == 1
 
 

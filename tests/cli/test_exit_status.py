@@ -45,8 +45,9 @@ def test_with_nowhere_to_complain_the_status_still_tells(path):
         assert run(path, "roll 1d6", stdout=read_only, stderr=read_only) == (3, 1, None)
 
 
-def test_a_reader_that_has_left_is_no_failure(path):
+@pytest.mark.parametrize(("line", "entries"), [("roll 1d6", 1), ("explain xp", 0)])
+def test_a_reader_that_has_left_is_no_failure(path, line, entries):
     reading, writing = os.pipe()
     os.close(reading)
-    assert run(path, "roll 1d6", stdout=writing) == (0, 1, "")
+    assert run(path, line, stdout=writing) == (0, entries, "")
     os.close(writing)

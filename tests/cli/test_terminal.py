@@ -3,6 +3,7 @@
 import os
 import pty
 import select
+import signal
 import subprocess
 import sys
 import time
@@ -84,3 +85,25 @@ def test_a_new_campaign_asks_what_the_group_plays():
         screen.expect("Use Locus Points too?")
         screen.type("y\r")
         screen.expect("with xp and locus")
+
+
+def test_long_work_shows_progress_and_stops_on_ctrl_c():
+    screen, terminal = pty.openpty()
+    # A shell's background job starts with Ctrl-C ignored.
+    program = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
+        "from boxcars.cli import main; main()"
+    )
+    command = [sys.executable, "-c", program, "odds", "20d6!", "--samples", "1000000"]
+    shown = b""
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=terminal) as process:
+        for awaited in (b"Working", b"Stopped."):
+            while awaited not in shown and select.select([screen], [], [], 60)[0]:
+                shown += os.read(screen, 1000)
+            if awaited == b"Working":
+                process.send_signal(signal.SIGINT)
+    os.close(screen)
+    os.close(terminal)
+    assert process.returncode == 130
+    assert b"Ctrl-C stops" in shown
+    assert b"Traceback" not in shown

@@ -117,12 +117,16 @@ def test_a_journal_left_by_a_deleted_campaign_is_never_adopted(played, tmp_path)
         exchange.restore(dumped(played), tmp_path / "again.boxcars")
 
 
-def test_backups_are_dated_private_and_restorable(played, tmp_path, monkeypatch):
+@pytest.mark.posix
+def test_a_backup_is_as_private_as_its_campaign(played):
     played.path.chmod(0o600)
+    assert Path(boxcars("backup --json").json["file"]).stat().st_mode & 0o777 == 0o600
+
+
+def test_backups_are_dated_and_restorable(played, tmp_path, monkeypatch):
     first, second = (Path(boxcars("backup --json").json["file"]) for _ in "12")
     assert first != second
     assert (first.parent, first.name[:8]) == (tmp_path, "night-20")
-    assert first.stat().st_mode & 0o777 == 0o600
     assert "already exists" in boxcars("backup", first).err
     assert "already exists" in boxcars("backup", played.path).err
     monkeypatch.delenv("BOXCARS_CAMPAIGN")

@@ -15,7 +15,7 @@ from boxcars.campaign.command_groups import GROUPS, OTHERS
 from boxcars.cli.context import Context, shared_options
 from boxcars.cli.derive import ActionCommand
 from boxcars.cli.output.screen import complain, print_json
-from boxcars.cli.output.streams import prepare_streams
+from boxcars.cli.output.streams import prepare_streams, reader_has_left
 from boxcars.errors import BoxcarsError
 from boxcars.kit.action import Action
 from boxcars.kit.rule import CORE, RESERVED_NAMES
@@ -23,7 +23,7 @@ from boxcars.kit.words import full_stop, near, quoted
 
 CUT_SHORT = 3
 """The exit status after a failure that may have followed a change. 1 says that nothing changed."""
-_OUTPUT_ERRORS = (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
+_OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 
 # Commands written by hand, by the module that defines them. The rest come from actions.
 WRITTEN = {
@@ -250,12 +250,17 @@ def run(args: Sequence[str], ctx: Context | None = None) -> int:
         return fail(error, failure_status(ctx), ctx.json or "--json" in args)
     except (click.Abort, KeyboardInterrupt):
         return fail("Stopped.", 130, ctx.json)
+    except SystemExit as error:
+        if not isinstance(error.__context__, BrokenPipeError):  # Rich exits with 1 on that.
+            raise
+        return 0
     except OSError as error:
+        if reader_has_left(error):
+            _discard(sys.stdout)
+            return 0  # It has all that it wants, as with `| head`.
         if error.filename or error.errno not in _OUTPUT_ERRORS:
             raise
         _discard(sys.stdout)
-        if isinstance(error, BrokenPipeError):
-            return 0  # The reader has all that it wants, as with `| head`.
         kept = "Whatever the command changed is kept, so look before you run it again."
         return fail(f"Cannot write the output: {error.strerror}. {kept}", CUT_SHORT, False)
     return status if isinstance(status, int) else 0

@@ -1,6 +1,7 @@
 """Making standard output and error able to show what boxcars prints, on any system."""
 
 import codecs
+import errno
 import os
 import sys
 from functools import cache
@@ -33,6 +34,12 @@ def prepare_streams() -> None:
             if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING"):
                 reconfigure(encoding="utf-8")
             reconfigure(errors="boxcars.spell")
+
+
+def reader_has_left(error: OSError) -> bool:
+    """Windows reports a write to a closed pipe as an invalid argument."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (on_windows and not sys.stdout.isatty())
 
 
 @cache
