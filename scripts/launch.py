@@ -17,7 +17,8 @@ CORE_TESTS = [
     *["dice", "notation", "scripts", "odds", "kit", "rules", "rulefiles", "library", "fight"],
     *["between_fights", "tables", "campaign", "exchange", "cli"],
 ]
-NEEDS_A_POSIX_TERMINAL = "tests/cli/test_terminal.py"
+# One needs a POSIX terminal. The other draws plots, with a NumPy that cannot start under Wine 8.
+LEFT_OUT = ("tests/cli/test_terminal.py", "tests/cli/test_lab.py")
 
 
 def has_pip():
@@ -71,7 +72,7 @@ def tests(words):
     set_up("test")
     named = any((ROOT / word.partition("::")[0]).exists() for word in words)
     paths = [] if named else [f"tests/{name}" for name in CORE_TESTS]
-    paths.append(f"--ignore={NEEDS_A_POSIX_TERMINAL}")
+    paths += [f"--ignore={path}" for path in LEFT_OUT]
     # The tests read their own files as UTF-8.
     environment = os.environ | {"PYTHONUTF8": "1"}
     return hand_over(
