@@ -95,3 +95,16 @@ def test_a_file_that_is_deleted_says_so_until_it_is_put_back(night, tmp_path):
             deed()
     away.rename(night.path)
     assert night.do("xp.award", character="Ava").entry == 5
+
+
+def test_a_read_that_failed_midway_keeps_no_one_from_writing(night, monkeypatch):
+    def fail(*_):
+        raise Refusal("Its traceback holds the unfinished query.")
+
+    monkeypatch.setattr("boxcars.campaign.store.database.LOCK_WAIT_SECONDS", 0.1)
+    with monkeypatch.context() as broken, pytest.raises(Refusal) as held:
+        broken.setattr("boxcars.campaign.viewing.views.outcomes", fail)
+        night.log(limit=1)
+    with Campaign.open(night.path) as other:
+        assert other.do("roll", text="1d6").entry == 5
+    assert "unfinished" in str(held.value)

@@ -100,7 +100,6 @@ class History:
         return undo, redone
 
     def _latest_undo(self) -> Entry | None:
-        """Its unfinished query ends here. A refusal's traceback would keep it, and its lock."""
         recent = islice(self._ledger.before(MAX_ENTRY, None, None), FURTHEST_REDO)
         return next((e for e in recent if e.undoes and not (e.redoes or e.undone_by)), None)
 

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
+from weakref import WeakSet
 
 import msgspec
 
@@ -102,6 +103,7 @@ class Database:
         self.generation = 0
         """How often the file has been replaced by another while it was open."""
         self._lock = threading.RLock()
+        self._cursors: WeakSet[sqlite3.Cursor] = WeakSet()
         self._file: _Stamp | None = None
         self._last_seen: tuple[int, object] | None = None
         """The number and the body of the latest entry, when the file was last looked at."""
@@ -272,8 +274,18 @@ class Database:
                 yield
                 self.sql.execute("COMMIT")
             finally:
+                # An unfinished query would keep its read lock for as long as anything refers to it.
+                for cursor in list(self._cursors):
+                    cursor.close()
+                self._cursors.clear()
                 if self.sql.in_transaction:
                     self.sql.execute("ROLLBACK")
+
+    def rows(self, query: str, values: tuple[object, ...]) -> sqlite3.Cursor:
+        """Rows to take one by one, until the transaction ends."""
+        cursor = self.sql.execute(query, values)
+        self._cursors.add(cursor)
+        return cursor
 
     def in_transaction(self) -> bool:
         """Whether this thread is inside one."""

@@ -166,15 +166,11 @@ class Ledger:
             self._sql.execute(query, (entry.redoes,))
 
     def _select(self, clauses: str, *values: object) -> Iterator[Entry]:
-        cursor = self._sql.execute(f"SELECT body, undone_by FROM {clauses}", values)
-        try:
-            for body, undone_by in cursor:
-                entry = _decode_entry(str(body))
-                entry.undone_by = undone_by
-                yield entry
-        finally:
-            # An unfinished query would keep its read lock past the transaction's end.
-            cursor.close()
+        rows = self._database.rows(f"SELECT body, undone_by FROM {clauses}", values)
+        for body, undone_by in rows:
+            entry = _decode_entry(str(body))
+            entry.undone_by = undone_by
+            yield entry
 
     def entry(self, number: int) -> Entry | None:
         with self.reading():
