@@ -1,6 +1,5 @@
 """What the benchmarks of exact odds share: one measured run in a fresh process, for each side."""
 
-import gc
 import hashlib
 import json
 import subprocess
@@ -13,7 +12,6 @@ from statistics import geometric_mean
 
 def measure_here(run, weights_of, what):
     """Print the CPU seconds or the peak bytes of one run, and a digest of its exact answer."""
-    gc.collect()
     if what == "memory":
         tracemalloc.start()
     started = time.process_time()

@@ -122,7 +122,7 @@ def grid(seed):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--runs", type=int, default=2)
+    parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
     report("Roll", grid(arguments.seed) | FIXED, arguments.runs, memory=False)
 

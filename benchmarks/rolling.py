@@ -24,7 +24,7 @@ WORKLOADS = [
 ]
 BATCH = 400
 BATCHES = 9
-TURNS = 3
+TURNS = 10
 
 
 def measure_here(library, text):

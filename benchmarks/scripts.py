@@ -9,6 +9,7 @@ answer. boxcars starts from the text and ends with a Distribution.
 """
 
 import argparse
+import gc
 import importlib
 import json
 import re
@@ -62,6 +63,7 @@ def sizes_in(folder):
 def measure_here(folder, side, name, what):
     task = boxcars_task if side == "boxcars" else icepool_task
     run, listing = task(folder, name, sizes_in(folder)[name])
+    gc.collect()
     fresh.measure_here(
         run, lambda odds: ((plain(one), n) for one, n in getattr(odds, listing)()), what
     )
