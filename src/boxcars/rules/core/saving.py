@@ -12,6 +12,7 @@ from boxcars.kit.game.sheet_values import sheet_values
 from boxcars.kit.values import read_name, read_text
 from boxcars.kit.words import pick, quoted, same
 from boxcars.rules.core.definition import rule
+from boxcars.rules.core.dice_names import hidden_dice
 from boxcars.rules.core.rolling import LONGEST_TEXT
 from boxcars.rules.core.tables.limits import MAX_CHARACTERS
 from boxcars.rules.core.tables.results import TablesSaved
@@ -78,7 +79,6 @@ def save(
     A table is the GM's alone until it is shared. To change who has a roll or a table that is
     already saved, give its name and no text.
     """
-    from boxcars.rules.core.attacks.naming import hidden_dice
     from boxcars.rules.core.attacks.preparing import kind_of, require_attack
     from boxcars.rules.core.tables.telling import is_table
 

@@ -9,6 +9,7 @@ from boxcars.kit import Character, Table
 from boxcars.kit.game.saved import SavedRoll, saved_key, saved_rolls
 from boxcars.kit.values import MAX_NAME
 from boxcars.kit.words import alike, listed, near, quoted, same
+from boxcars.rules.core.dice_names import STARTS_AS_DICE, is_dice
 
 if TYPE_CHECKING:
     from boxcars.notation.tree import Node
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
 _WORD = r"(?:(?<= )(?:adv|dis|disadv)(?:antage)?|[-+−–] ?[0-9]*d?[0-9]+)"
 _LAST_WORD = re.compile(rf"(?i){_WORD}$")
 _MOST_WORDS = 6
-_STARTS_AS_DICE = re.compile("[0-9]*[dD][0-9%]")
 
 
 class Called(NamedTuple):
@@ -53,7 +53,7 @@ def called_for(table: Table, text: str, character: Character | None) -> Called |
     if len(text) > 2 * MAX_NAME:
         return None
     owners = [character, None] if character else [None]
-    if _STARTS_AS_DICE.match(text) and _is_dice(text):
+    if STARTS_AS_DICE.match(text) and is_dice(text):
         # Plain dice stay quick among hundreds of tables: only one name could be meant.
         keys = (saved_key(owner.id if owner else None, text) for owner in owners)
         if not any(table.documents.get(key, None) for key in keys):
@@ -62,31 +62,9 @@ def called_for(table: Table, text: str, character: Character | None) -> Called |
     for name, words in _readings(text) if shelves else ():
         for owner, saved in shelves:
             # A roll that is saved as 2d6 does not take over 2d6+1.
-            if (found := same(name, saved)) and not (words and _is_dice(text)):
+            if (found := same(name, saved)) and not (words and is_dice(text)):
                 return Called(saved[found], words, owner is not None)
     return None
-
-
-def _is_dice(text: str) -> bool:
-    from boxcars.notation.reader import parse_cached
-
-    try:
-        parse_cached(text)
-    except Refusal:
-        return False
-    return True
-
-
-def hidden_dice(name: str, text: str) -> list[str]:
-    """A notice, if saving `text` under that name will keep those dice from being rolled."""
-    if (
-        _STARTS_AS_DICE.match(name)
-        and " " not in name
-        and _is_dice(name)
-        and not same(name, [text])
-    ):
-        return [f"Rolling {name} now gives this in place of those dice, until you forget it."]
-    return []
 
 
 def refuse_near_name(table: Table, text: str, character: Character | None) -> None:

@@ -7,7 +7,7 @@ from boxcars.kit import Character, Table
 from boxcars.kit.documents import as_json
 from boxcars.kit.game.saved import SavedRoll, Secrecy, drop_saved, rows_key, saved_key, saved_rolls
 from boxcars.kit.words import counted, listed, straight
-from boxcars.rules.core.attacks.naming import hidden_dice
+from boxcars.rules.core.dice_names import hidden_dice
 from boxcars.rules.core.tables.limits import MAX_TABLES
 from boxcars.rules.core.tables.linking import Linker
 from boxcars.rules.core.tables.reading import Found
