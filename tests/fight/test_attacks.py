@@ -248,7 +248,7 @@ def test_saving_under_a_name_that_is_dice_says_what_it_hides(campaign, name, tex
 def test_an_attack_tells_the_inputs_of_both_scripts_but_not_the_critical(campaign):
     damage = "ask critical = no; ask edge = 1; if critical then 12 else d6 + edge"
     campaign.do("save", name="cut", text="ask aim = 0; 1d20 + aim >= 10", damage=damage)
-    assert campaign.do("roll", text="cut", dice=[20, 1]).explanation == "Aim 0, edge 1"
+    assert campaign.do("roll", text="cut", dice=[20, 1]).explanation == "Aim 0; Edge 1"
 
 
 def test_a_name_that_was_never_saved_is_not_taken_for_bad_dice(campaign):

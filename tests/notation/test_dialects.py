@@ -75,6 +75,7 @@ p 1d20 | hidden
 6d10 tl3 | 6d10cs<=3
 6d10 t7 b1 | b1
 10d6 even | even
+4dF, overcome | Put ; between
 10d6even | even is another
 4d6ra1 | 4d6xo1
 4d6rg5 | 4d6ro>=5
@@ -150,6 +151,7 @@ def test_hinted(text, hint):
         "reroll for luck",
         "plan b",
         "M16",
+        "EL5",
     ],
 )
 def test_ordinary_words_stay_a_comment(words):

@@ -293,8 +293,10 @@ def script_check(
     roller: Character | None,
     given: Mapping[str, str],
     choices: Sequence[str] = (),
+    *,
+    untold: str = "",
 ) -> ScriptCheck:
-    """Prepare a roll. The table's explanation says what each input is."""
+    """Prepare a roll. The table's explanation says what each input is, except one `untold`."""
     from boxcars.notation.script.inputs import settle
     from boxcars.notation.script.values import as_text
 
@@ -313,6 +315,7 @@ def script_check(
             f"{name.replace('_', ' ')} {as_text(value)}"
             + f" ({picked.get(name)})" * (name in picked)
             for name, value in inputs.items()
+            if name != untold
         )
     )
     return ScriptCheck(

@@ -25,13 +25,13 @@ _FOREIGN = {
     "(?:adv|dis)[0-9]+": "Add the extra dice and drop as many, as in 3d6dl1",
     "ex[0-9]+": "Add the die, as in 1d20+1d4",
     rf"[kp](?:{SIGN})[0-9]+|p[0-9]+": f"{_SCRIPT}, with only()",
-    "(?:ro|rr|e)[lh][0-9]+": f"{_SCRIPT}, with highest() or lowest()",
     r"i[0-9]*(?! [a-z]+\b)|(?:t[0-9]+)?ds[0-9]*|b[0-9]*|c": _SCRIPT,
     "cpr|wit(?! [a-z])|gbs?|hs[nkh]|fitd|wng|mnm|wwc?[0-9]*|sil[0-9]*|alien(?:s[0-9]+)?$": _SCRIPT,
     "p$": "For a private roll, leave it out and make the roll hidden",
     r"&\{[a-z]+.*": "Leave it out",
 }
-_PATTERNS = [(re.compile(rf"(?:{flag})(?![\w'’-])"), way) for flag, way in _FOREIGN.items()]
+# Apart from the dice, these are comments, such as EL5.
+_FOREIGN_IF_JOINED = {"(?:ro|rr|e)[lh][0-9]+": f"{_SCRIPT}, with highest() or lowest()"}
 _AFTER_TARGET = re.compile(rf"(?:f{_TEST}|!+p?|r[ro]?{_TEST.replace('test', 'other')})+$")
 _OURS_AT_END = re.compile("(?<=[0-9 ])[a-z]{1,2}$")
 _CHECK = re.compile(rf"(.*d[0-9]+)({SIGN})([0-9]+)")
@@ -48,15 +48,18 @@ def refuse_foreign_modifier(cursor: Cursor, start: int, words: str, roll: str) -
         raise cursor.error(
             f"{sign}{target} compares the total. To count dice, write {meant}.", start
         )
-    _refuse_known(cursor, start, words, roll, start)
+    _refuse_known(cursor, _FOREIGN, start, words, roll, start)
     # One of ours may have been read from the start of theirs, as `e` is from `even`.
-    if (ours := _OURS_AT_END.search(roll)) and cursor.text[:start].lower().endswith(ours[0]):
-        _refuse_known(cursor, start - len(ours[0]), ours[0] + words, roll[: ours.start()], start)
+    if cursor.text[start - 1 : start + 1].isalpha() and (ours := _OURS_AT_END.search(roll)):
+        known, whole = _FOREIGN | _FOREIGN_IF_JOINED, ours[0] + words
+        _refuse_known(cursor, known, start - len(ours[0]), whole, roll[: ours.start()], start)
 
 
-def _refuse_known(cursor: Cursor, start: int, words: str, roll: str, at: int) -> None:
-    for pattern, way in _PATTERNS:
-        if found := pattern.match(words):
+def _refuse_known(
+    cursor: Cursor, known: dict[str, str], start: int, words: str, roll: str, at: int
+) -> None:
+    for flag, way in known.items():
+        if found := re.match(rf"(?:{flag})(?![\w'’-])", words):
             parts = {"test": "=1"} | {
                 name: said for name, said in found.groupdict().items() if said
             }

@@ -84,7 +84,7 @@ def refuse_near_name(table: Table, text: str, character: Character | None) -> No
         raise Refusal(f"{missing} Did you mean {close}?")
     if saved and name.replace(" ", "").isalpha():
         raise Refusal(f"{missing} Choose {listed(saved, 'or')}, or give dice such as 2d6+1.")
-    if name.istitle() and name.isalpha() and len(name) > 2:
+    if name.isalpha() and len(name) > 2:
         raise Refusal(
             f"No roll is saved as {quoted(name)}. Save it first, or give dice such as 2d6."
         )

@@ -11,7 +11,7 @@ from boxcars.kit.common import CommonSettings
 from boxcars.kit.game import harm
 from boxcars.kit.game.sheet_values import is_open, sheet_values
 from boxcars.kit.scripts.scripted import script_check
-from boxcars.kit.words import fold, quoted, sentence
+from boxcars.kit.words import quoted
 from boxcars.notation.reader import read, read_afresh, references
 from boxcars.notation.sheet import Listing
 from boxcars.notation.tree import Comparison, Reading
@@ -133,7 +133,7 @@ def aimed(
     """A check at a target or, with damage, an attack. `given` are its scripts' inputs."""
     unused, damage, said = dict(given), filled.damage, list[str]()
 
-    def formula(text: str, sheet: dict[str, int]) -> Formula:
+    def formula(text: str, sheet: dict[str, int], untold: str = "") -> Formula:
         script = read(text, sheet)
         if isinstance(script, Reading):
             return Formula(text)
@@ -141,10 +141,9 @@ def aimed(
         own = {name: value for name, value in given.items() if name.casefold() in asked}
         for name in own:
             unused.pop(name, None)
-        inputs = script_check(table, script, character, own).inputs
-        # The dice decide a critical, so its default is nothing to tell.
-        said.extend(one for one in table.explanation.split(", ") if fold(one) != f"{CRITICAL} no")
-        table.explanation = sentence(", ".join(one[0].lower() + one[1:] for one in said if one))
+        inputs = script_check(table, script, character, own, untold=untold).inputs
+        said.append(table.explanation)
+        table.explanation = "; ".join(filter(None, said))
         return Formula(text, sheet, inputs)
 
     check = Aimed(
@@ -164,7 +163,8 @@ def aimed(
                     f"{target}'s numbers are hidden from you, so damage cannot use them."
                 )
             check = replace(check, concealed=True, against="")
-        dealt = formula(*_written_in(damage, sheet_values(table, damage, character, target)))
+        written = _written_in(damage, sheet_values(table, damage, character, target))
+        dealt = formula(*written, untold=CRITICAL)  # The dice have yet to decide that.
         check = Attack(
             **asdict(check),
             damage=dealt,
