@@ -1,13 +1,19 @@
 """One allowance, in seconds, holds for every way of asking for exact odds."""
 
-import pytest
+from itertools import count
+from math import inf
 
-from boxcars import Pool, distribution
+import pytest
+from tests.table import boxcars
+
+from boxcars import Pool, distribution, roll
 from boxcars.errors import TooLarge
 from boxcars.notation.average import mean
 from boxcars.notation.reader import parse
-from boxcars.odds.budget import Budget, OverBudget, allowing
+from boxcars.odds import progress
+from boxcars.odds.budget import Budget, OverBudget, WatchedBudget, allowing
 
+SETS = "highest(sets(12d10))"
 d6 = distribution("1d6")
 
 
@@ -27,12 +33,56 @@ def test_a_caller_sets_the_allowance_for_a_while(question):
     assert question().mean() > 0
 
 
-def test_a_longer_allowance_reaches_further(monkeypatch):
-    monkeypatch.setattr("boxcars.scripts.odds.SCRIPT_SECONDS", 0.0005)
-    with pytest.raises(TooLarge, match="too long"):
-        distribution("highest(sets(12d10))")
-    with allowing(1):
-        assert distribution("highest(sets(12d10))").at_least(2) == 1
+def test_a_question_gets_longer_than_play_does(monkeypatch):
+    monkeypatch.setattr("boxcars.odds.budget.SCRIPT_SECONDS", 0.00001)
+    with progress.in_play(), pytest.raises(TooLarge, match="too long") as refusal:
+        distribution(SETS)
+    assert "--wait" not in str(refusal.value)
+    assert distribution(SETS).at_least(2) == 1
+    with progress.within(4):
+        assert distribution(SETS).at_least(2) == 1
+
+
+@pytest.mark.parametrize("text", [SETS, "60d20kh30"])
+def test_the_wait_can_be_changed(text, night):
+    hint = r"allow more than 1e-05 s with --wait 60"
+    with pytest.raises(TooLarge, match=hint):
+        distribution(text, wait=0.00001)
+    with pytest.raises(TooLarge, match=hint):
+        night.odds("roll", text=text, wait=0.00001)
+    assert hint in " ".join(boxcars("odds --wait 0.00001", text).err.split())
+    assert hint in " ".join(boxcars("roll --odds --wait 0.00001", text).err.split())
+    assert "mean" in boxcars("odds --wait 90", text).out.lower()
+
+
+@pytest.mark.parametrize("words", ["odds --wait soon", "odds --wait 0", "roll --wait 5"])
+def test_a_wait_that_means_nothing_is_refused(words, night):
+    ran = boxcars(words, "2d6")
+    assert "wait" in ran.err
+    assert not ran.out
+
+
+def test_a_refusal_says_what_is_large_and_blames_no_loop_that_is_not_there():
+    with pytest.raises(TooLarge, match=r"It has 2 rolls, the largest being 12d10\. Use") as refusal:
+        distribution("def f(n) = highest(sets(n d10)); f(12) + f(2)", wait=0.00001)
+    assert "loop" not in str(refusal.value)
+
+
+def test_long_work_ends_by_the_clock_or_when_it_holds_too_much(monkeypatch):
+    with pytest.raises(OverBudget, match="too long"):
+        WatchedBudget(100, 0, print).spend(1e9)
+    monkeypatch.setattr("boxcars.odds.budget._memory_held", count(0, 2**31).__next__)
+    with pytest.raises(OverBudget, match="memory"):
+        WatchedBudget(100, inf, print).spend(1e9)
+
+
+def test_a_choice_goes_without_its_odds_sooner_than_hold_the_lock(monkeypatch):
+    monkeypatch.setattr("boxcars.scripts.play._LOCKED_SECONDS", 0)
+    text = "choose n from 1, 2; n d6"
+    with progress.in_play():
+        assert roll(text).waiting.advice().best == 1
+    with progress.in_play(locked=True), progress.in_play():
+        assert roll(text).waiting.advice() is None
 
 
 def test_play_keeps_its_own_limit():

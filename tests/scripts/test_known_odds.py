@@ -168,9 +168,9 @@ def test_odds_that_have_no_meaning_are_refused(text, problem):
 @pytest.mark.parametrize(
     ("text", "limit"),
     [
-        ("def f(n) = if n = 0 then 0 else f(n + 1); f(1)", "second of work., or its loop"),
-        ("let p = 9000d6; {a: count(p, 1), b: count(p, 2), c: count(p, 3)}", "about a second"),
-        ("choose x from 1..9000; choose y from 1..9000; x * y", r"second of work\)\. Use"),
+        ("def f(n) = if n = 0 then 0 else f(n + 1); f(1)", "loop in f may never end"),
+        ("let p = 9000d6; {a: count(p, 1), b: count(p, 2), c: count(p, 3)}", "It has 9000d6"),
+        ("choose x from 1..9000; choose y from 1..9000; x * y", "a choice of 9,000 options"),
         ("total(repeat(9000, 9000d6))", "fractions would be too long"),
         ("9 ^ 9 ^ 9", "18 digits"),
         ("def f(x) = if 1d9 = 1 then x else f(x * x); f(2)", "18 digits"),

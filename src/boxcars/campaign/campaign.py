@@ -34,7 +34,7 @@ from boxcars.kit.play.table import CAMPAIGN
 from boxcars.kit.rule.action import Action
 from boxcars.kit.state.actor import GM, Actor
 from boxcars.kit.state.documents import Change, Source
-from boxcars.odds import Distribution
+from boxcars.odds import Distribution, progress
 from boxcars.text import fold, pick, quoted
 from boxcars.text.values import read_name
 
@@ -164,9 +164,11 @@ class Campaign(CampaignReader):
     def odds(
         self, action: str, /, *, settings: Mapping[str, Any] | None = None, **arguments: Any
     ) -> Distribution[Any]:
-        """The exact odds of a roll, as the sheets stand. Nothing changes."""
-        blocks = self.ask(Request(action, arguments, settings=dict(settings or {}))).blocks
-        for block in blocks:
+        """The exact odds of a roll, as the sheets stand. It takes `wait`, as `ask` does."""
+        is_ours = all(one.name != "wait" for one in self.rulebook.action(action).params([]))
+        wait = arguments.pop("wait", None) if is_ours else None
+        request = Request(action, arguments, settings=dict(settings or {}))
+        for block in self.ask(request, wait=wait).blocks:
             if isinstance(block, Chart):
                 return block.odds
         raise Refusal(f"{quoted(action)} gives no odds. Use ask() for its answer.")
@@ -198,8 +200,9 @@ class Campaign(CampaignReader):
             nonlocal built
             built = True
             builder = self._builder(by, source)
-            play(builder)
-            builder.finish()
+            with progress.in_play():
+                play(builder)
+                builder.finish()
             return builder
 
         def told(entry: Entry) -> Outcome:
@@ -218,8 +221,12 @@ class Campaign(CampaignReader):
         # A request that is sent again builds nothing, and has had its backup.
         return after_storing(outcome, self.path) if built else outcome
 
-    def ask(self, request: Request) -> Report:
-        """Answer a question, or give the odds of a roll. Nothing changes."""
+    def ask(self, request: Request, *, wait: float | None = None) -> Report:
+        """Answer a question, or give the odds of a roll, in a minute or `wait` seconds at most."""
+        with progress.waiting(wait):
+            return self._answer(request)
+
+    def _answer(self, request: Request) -> Report:
         action = self.rulebook.action(request.action)
         if not (action.asks or action.rolls):
             raise Refusal(Command(action.name), " rolls no dice, so it has no odds.")
@@ -270,9 +277,10 @@ class Campaign(CampaignReader):
             raise Refusal(Command(action.name), " is a question, and takes no dice. Ask it.")
         if action.takes_dice and not action.rolls:
             return self._writer.steadily(lambda: self._with_amounts(action, request))
-        builder, made = self._prepared(action, request, grants=grants)
-        with guarded(f"The rule {action.rule.name}"):
-            tried = try_out(builder.table, made, request.dice)
+        with progress.in_play():
+            builder, made = self._prepared(action, request, grants=grants)
+            with guarded(f"The rule {action.rule.name}"):
+                tried = try_out(builder.table, made, request.dice)
         return DryRun("A blind roll", "", wanted=tried.wanted) if builder.in_the_dark else tried
 
     def _with_amounts(self, action: Action, request: Request) -> "DryRun":

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import Any
 
 import click
@@ -33,11 +34,13 @@ _METAVARS = {
     "scores": "SCORES",
     "--dice": "N,N",
     "--file": "FILE",
+    "--wait": "SECONDS",
     "--with": "NAME=VALUE",
 }
 DICE = flag("dice", "Use real dice, such as 1,3,2.")
 SEED = flag("seed", "Roll repeatably.", "int", rare=True)
 ODDS = flag("odds", "Show the exact odds, and change nothing.", "bool")
+WAIT = flag("wait", "Work on the odds for that many seconds, if not 60.", rare=True)
 HIDDEN = flag("hidden", "Keep it off the players' screens.", "bool")
 _SHARED = [flag(str(one.name), "", "bool" if one.is_flag else "texts") for one in SHARED]
 _SHORT = {"-c": "--campaign", "-h": "--help"}
@@ -75,16 +78,20 @@ def _row(param: Param, everything: bool) -> Row:
     return param.name.upper() if param.positional else term, about
 
 
-def carry_out(campaign: Campaign, request: Request, *, odds: bool = False) -> Outcome | None:
+def carry_out(
+    campaign: Campaign, request: Request, *, odds: bool = False, wait: float | None = None
+) -> Outcome | None:
     """Ask or perform a request, and print what comes of it."""
     ctx = context()
     if odds or campaign.rulebook.action(request.action).asks:
         from boxcars.cli.output.progress import showing_progress
 
         with showing_progress():
-            report = campaign.ask(request)
+            report = campaign.ask(request, wait=wait)
         print_json(report.data) if ctx.json else show_report(report)
         return None
+    if wait is not None:
+        raise BadUsage("A roll never waits for odds. Leave out --wait, or add --odds.")
     return tell(campaign, campaign.perform(request))
 
 
@@ -142,7 +149,22 @@ class ActionCommand(TerminalCommand):
             ]
         elif action.may_be_hidden:
             added.append(HIDDEN)
+        added += [WAIT] * (action.rolls and self._may_wait)
         return added + [WITH] * (not action.edits_sheets)
+
+    @cached_property
+    def _may_wait(self) -> bool:
+        """A rule's own `--wait` comes first."""
+        has_odds = self.action.rolls or WAIT in self.extras
+        return has_odds and all(one.flag != WAIT.flag for one in self.action.params([]))
+
+    def wait(self) -> float | None:
+        if not self._may_wait or (typed := self.value(WAIT)) is None:
+            return None
+        try:
+            return float(typed.removesuffix("s"))
+        except ValueError:
+            raise BadUsage("--wait takes a number of seconds, as in --wait 300.") from None
 
     def _declared(self, ctx: click.Context, *, any_rule: bool = False) -> list[Param]:
         """All that it takes in this campaign, the everyday things first."""
@@ -244,7 +266,8 @@ class ActionCommand(TerminalCommand):
     def run(self) -> None:
         request, action = self.request(), self.action
         with context().campaign(needed=not (action.rolls or action.asks)) as campaign:
-            outcome = carry_out(campaign, request, odds=action.rolls and bool(self.value(ODDS)))
+            odds = action.rolls and bool(self.value(ODDS))
+            outcome = carry_out(campaign, request, odds=odds, wait=self.wait())
             if outcome is not None:
                 self.after(campaign, outcome)
 

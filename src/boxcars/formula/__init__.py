@@ -11,7 +11,7 @@ import msgspec
 
 from boxcars.dice import Dice, GivenDice, RandomDice
 from boxcars.formula.base import BEST, CRITICAL, Formula
-from boxcars.odds import Distribution
+from boxcars.odds import Distribution, progress
 
 if TYPE_CHECKING:
     from boxcars.notation.result import Rolled
@@ -115,13 +115,16 @@ def distribution(
     *,
     inputs: Mapping[str, int | bool | str] | None = None,
     sheet: Mapping[str, int] | None = None,
+    wait: float | None = None,
 ) -> Distribution[Any]:
     """The exact odds of dice text: of each total or, for a check, of failure and success.
 
     Each die explodes at most `depth` times. By default that cuts under one roll in a billion.
     A script may also give texts or records, and takes the best option at each choice.
+    Work goes on for a minute at most, or for `wait` seconds.
 
     >>> distribution("4d6kh3").mean()
     Fraction(15869, 1296)
     """
-    return _reader()(text, sheet).given(inputs or {}).single().odds(depth)
+    with progress.waiting(wait):
+        return _reader()(text, sheet).given(inputs or {}).single().odds(depth)

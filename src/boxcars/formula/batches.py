@@ -12,6 +12,7 @@ from boxcars.notation.limits import check_depth
 from boxcars.notation.odds import distributions
 from boxcars.notation.odds.alternatives import samples_within
 from boxcars.odds import Distribution, progress
+from boxcars.odds.budget import longer_wait
 from boxcars.odds.simulation import check_samples, simulate
 
 T = TypeVar("T")
@@ -63,10 +64,12 @@ def one_by_one(
 
 def _paced(cases: Sequence[T]) -> Iterator[T]:
     """Where the cost of a case is not known, the first few stand for the rest."""
-    started = time.process_time()
+    started, wait = time.process_time(), progress.wait()
+    most = wait.seconds if wait and wait.who == "person" else _MAX_SWEEP_SECONDS
     for index, case in enumerate(cases):
         spent = time.process_time() - started
-        if spent > 0.5 and spent / index * len(cases) > _MAX_SWEEP_SECONDS:
-            fitting = max(1, int(_MAX_SWEEP_SECONDS / spent * index))
-            raise TooLarge(f"This sweep would take too long. Cut it to about {fitting:,} cases.")
+        if spent > 0.5 and spent / index * len(cases) > most:
+            fitting = max(1, int(most / spent * index))
+            problem = f"This sweep would take too long. Cut it to about {fitting:,} cases"
+            raise TooLarge(problem, *longer_wait(), ".")
         yield case

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from boxcars.errors import Refusal, TooLarge
+from boxcars.odds import progress
 from boxcars.odds.budget import OverBudget, for_question
 from boxcars.odds.operators import COMPARISONS, Value
 from boxcars.odds.pools.ranks import ranks_sum
@@ -30,7 +31,8 @@ def kept_sum(
 
 
 def _worked_out(plan: Callable[[Planner], Odds]) -> Tally:
-    planner = Planner(for_question())
+    with progress.waiting():
+        planner = Planner(for_question())
     try:
         odds = plan(planner)
     except OverBudget as reason:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from math import comb
 from typing import Any, TypeAlias
 
+from boxcars.odds.budget import check_cases
+
 # What the dice hold between them: a tuple of faces, or a sum.
 Held: TypeAlias = Any
 
@@ -50,7 +52,8 @@ def falls(
     on_last = 1 if drawn else power(last_way, count)
     cases = {(count, held): way * on_last for held, way in before.items()}
     for index, (face, way) in enumerate(faces, 1):
-        pay(sum([left + 1 for left, _ in cases]))
+        pay(coming := sum([left + 1 for left, _ in cases]))
+        check_cases(coming)
         is_final = index == len(faces) and not drawn
         for (left, held), weight in list(cases.items()):
             for moved in range(1, (min(left, way) if drawn else left) + 1):

@@ -1,11 +1,31 @@
 """How far long work has come, for whoever cares to show it, and how long they will wait."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
+from math import inf
+from time import monotonic
+from typing import Literal, NamedTuple
+
+from boxcars.errors import Refusal
+
+USUAL_SECONDS = 60
+_LONGEST_SECONDS = 1e9
+
+
+class Wait(NamedTuple):
+    """Who is waiting, for how many seconds, and when by the clock they give up."""
+
+    who: Literal["person", "server", "play", "lock"]
+    seconds: float
+    ends: float = inf
+
+
+_ASKERS = ("person", "server")
+_IN_PLAY, _LOCKED = Wait("play", 1), Wait("lock", 1)
 
 _watcher: ContextVar[Callable[[float], None] | None] = ContextVar("watcher", default=None)
-_seconds: ContextVar[float] = ContextVar("seconds", default=60)
+_wait: ContextVar[Wait | None] = ContextVar("wait", default=None)
 
 
 @contextmanager
@@ -33,14 +53,38 @@ def report(share: float) -> None:
 
 
 @contextmanager
-def within(seconds: float) -> Iterator[None]:
-    """Whoever asked gives up after this long, so work that would take longer is refused."""
-    token = _seconds.set(seconds)
+def _waiting_for(wait: Wait) -> Iterator[None]:
+    token = _wait.set(wait)
     try:
         yield
     finally:
-        _seconds.reset(token)
+        _wait.reset(token)
+
+
+def waiting(seconds: float | None = None) -> AbstractContextManager[None]:
+    """For a question. With no number it may take a minute, unless a caller has set a limit."""
+    if seconds is None and _wait.get():
+        return nullcontext()
+    seconds = USUAL_SECONDS if seconds is None else seconds
+    if not isinstance(seconds, int | float) or not seconds > 0:
+        raise Refusal("The time to wait is a number of seconds, above 0.")
+    seconds = min(seconds, _LONGEST_SECONDS)
+    return _waiting_for(Wait("person", seconds, monotonic() + seconds))
+
+
+def within(seconds: float) -> AbstractContextManager[None]:
+    """For a server, which gives up after this long and cannot be told to wait longer."""
+    return _waiting_for(Wait("server", seconds))
+
+
+def in_play(*, locked: bool = False) -> AbstractContextManager[None]:
+    """Odds that an action needs get a moment only. While it holds the lock, others wait too."""
+    return _waiting_for(_LOCKED if locked or _wait.get() is _LOCKED else _IN_PLAY)
+
+
+def wait() -> Wait | None:
+    return _wait.get()
 
 
 def seconds_allowed() -> float:
-    return _seconds.get()
+    return now.seconds if (now := _wait.get()) and now.who in _ASKERS else USUAL_SECONDS

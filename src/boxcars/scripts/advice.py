@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from boxcars.dice import GivenDice
 from boxcars.notation.roller import Roller
 from boxcars.odds import Distribution
-from boxcars.odds.budget import SCRIPT_SECONDS, Budget
-from boxcars.scripts.odds import RISK, distribution_of, within_reach
+from boxcars.odds.budget import Budget
+from boxcars.scripts.odds import RISK, distribution_of
+from boxcars.scripts.reach import within_reach
 from boxcars.scripts.roller import Frame, ScriptRoller
 from boxcars.scripts.solver.engine import Engine
 from boxcars.scripts.solver.kernels import Kernels
@@ -37,12 +38,12 @@ class OptionOdds(NamedTuple):
 class OptionWeigher:
     """Answers for the choices of one roll, all within one allowance of work."""
 
-    def __init__(self, script: Script, inputs: Mapping[str, int], depth: int | None) -> None:
+    def __init__(
+        self, script: Script, inputs: Mapping[str, int], depth: int | None, budget: Budget
+    ) -> None:
         self._script, self._inputs = script, inputs
         with within_reach(self._script):
-            self._engine = Engine(
-                script, inputs, Kernels(Budget(SCRIPT_SECONDS), depth, RISK, False), True
-            )
+            self._engine = Engine(script, inputs, Kernels(budget, depth, RISK, False), True)
 
     def best(self, node: Choose, source: Anything, frame: Frame) -> int:
         engine = self._engine

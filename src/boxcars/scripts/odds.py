@@ -1,30 +1,23 @@
 """The exact odds of a script."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import repeat
 from typing import Any
 
-from boxcars.errors import Flag, Refusal, TooLarge
+from boxcars.errors import Refusal
 from boxcars.notation import limits
 from boxcars.notation.cursor import placed
 from boxcars.notation.tree import VERDICTS
 from boxcars.odds import Distribution, costs
-from boxcars.odds.budget import (
-    SCRIPT_SECONDS,
-    Budget,
-    OutOfTime,
-    OverBudget,
-    for_question,
-    no_collection,
-)
+from boxcars.odds.budget import SCRIPT_SECONDS, Budget, for_question, for_script
 from boxcars.odds.distribution import from_weights
 from boxcars.scripts import kinds as kind
 from boxcars.scripts.faults import Unsound
 from boxcars.scripts.inputs import Inputs, settle
 from boxcars.scripts.outcomes import outcome_of, part_of
+from boxcars.scripts.reach import check_ends, within_reach
 from boxcars.scripts.solver.engine import Engine
 from boxcars.scripts.solver.kernels import Kernels
 from boxcars.scripts.solver.lowering import LoweredFunction
@@ -40,31 +33,15 @@ _GLANCE_SECONDS = 0.035
 _UNKNOWN = Fraction(-1)
 
 
-@contextmanager
-def within_reach(script: Script) -> Iterator[None]:
-    """Turn work that is past its limit into a refusal that says what to do."""
-    try:
-        with no_collection():
-            yield
-    except (OverBudget, RecursionError) as reason:
-        why = str(reason) if isinstance(reason, OverBudget) else "it nests too deeply"
-        if isinstance(reason, OutOfTime):
-            why += " (the limit is about a second of work)"
-            why += ", or its loop may never end" if script.definitions else ""
-        problem = f"Exact odds of this script are out of reach: {why}. Use smaller numbers"
-        # A simulation needs exact odds too, to find the best option.
-        sampling = () if script.has_choices else (", or simulate it with ", Flag("samples"))
-        raise TooLarge(problem, *sampling, ".") from None
-
-
 def script_odds(
     script: Script, inputs: Inputs | None = None, depth: int | None = None, quick: bool = False
 ) -> Distribution[Any]:
     """The chance of each result, with the best option at each choice. `quick` allows less work."""
     limits.check_depth(depth)
     settled = settle(script, inputs)
-    budget, risk = Budget(_QUICK_SECONDS) if quick else for_question(SCRIPT_SECONDS), RISK
-    with within_reach(script):
+    budget = Budget(_QUICK_SECONDS) if quick else for_script(partial(check_ends, script, settled))
+    risk = RISK
+    with within_reach(script, settled):
         while True:
             before = budget.left
             found = _chances(
@@ -72,9 +49,10 @@ def script_odds(
             )
             if found.cut is _UNKNOWN:
                 # The second pass is as much work as the first, which has been allowed.
-                seconds = 2 * (before - budget.left) / 1e9 + SCRIPT_SECONDS / 5
-                again = Kernels(Budget(seconds), depth, risk, True)
-                uncut = _chances(script, settled, again, patient=not quick)
+                left = budget.left
+                budget.left = 2 * (before - left) + SCRIPT_SECONDS * 1e9 / 5
+                again = Kernels(budget, depth, risk, True)
+                uncut, budget.left = _chances(script, settled, again, patient=not quick), left
                 found = found._replace(cut=1 - Fraction(sum(uncut.ways), uncut.total))
             if found.cut < _CUT_RISK or depth is not None or risk < 1e-15:
                 return distribution_of(found, script.result_kinds, script, budget)

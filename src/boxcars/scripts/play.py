@@ -1,6 +1,7 @@
 """A roll of a script: its result and its named dice, or the choice that it has stopped at."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +12,8 @@ from boxcars.dice.shown import not_shown
 from boxcars.errors import Refusal
 from boxcars.notation.result import Rolled, each_face
 from boxcars.notation.roller import Roller
+from boxcars.odds import progress
+from boxcars.odds.budget import allowing, for_script
 from boxcars.scripts import building, pools
 from boxcars.scripts.inputs import Inputs, settle
 from boxcars.scripts.outcomes import outcome_of
@@ -31,6 +34,7 @@ if TYPE_CHECKING:
     from boxcars.scripts.advice import OptionOdds, OptionWeigher
 
 BEST = "best"
+_LOCKED_SECONDS = 0.1
 _MOST_NAMED = 4
 _MOST_NAMES_SHOWN = 60
 _MOST_DICE_SHOWN = 100
@@ -79,8 +83,11 @@ class OpenChoice(Exception):
 
     def advice(self) -> "OptionOdds | None":
         """The odds of each option and the best one, unless they are out of reach."""
+        wait = progress.wait()
         try:
-            return self._chooser.adviser.advice(*self._point, self.options)
+            # The roll can do without these, so no one is kept from the log for their sake.
+            with allowing(_LOCKED_SECONDS) if wait and wait.who == "lock" else nullcontext():
+                return self._chooser.adviser.advice(*self._point, self.options)
         except Refusal:
             return None
 
@@ -121,7 +128,7 @@ class Chooser:
     def adviser(self) -> "OptionWeigher":
         from boxcars.scripts.advice import OptionWeigher
 
-        return OptionWeigher(self._script, self._inputs, self._depth)
+        return OptionWeigher(self._script, self._inputs, self._depth, for_script(lambda: None))
 
     def pick(self, node: Choose, source: Anything, frame: Frame) -> Anything:
         choice, answers = OpenChoice(self, node, source, frame), self._answers

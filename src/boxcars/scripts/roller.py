@@ -34,6 +34,10 @@ Frame: TypeAlias = dict[int, Anything]
 _Visit: TypeAlias = Generator[tuple[tree.Node, Frame], Anything, Anything]
 
 
+class EndlessRoll(TooLarge):
+    """A loop has gone on for longer than any roll may."""
+
+
 class NamedValue(NamedTuple):
     """A name as it was set, with the dice rolled for it. Dice rolled for no name have none."""
 
@@ -89,7 +93,7 @@ class ScriptRoller:
                 found = node.value
             else:
                 if len(stack) == limits.MAX_CALL_DEPTH:
-                    raise TooLarge(
+                    raise EndlessRoll(
                         f"This roll goes more than {limits.MAX_CALL_DEPTH:,} calls deep, and may "
                         "never end. Give its loop a surer way out."
                     )
@@ -108,9 +112,11 @@ class ScriptRoller:
     def _spend(self, steps: int) -> None:
         self.steps += steps
         if self.steps > limits.MAX_STEPS:
-            raise TooLarge(
-                f"This roll takes more than {limits.MAX_STEPS:,} steps, and may never end. "
-                "Give its loop a surer way out, or use fewer dice."
+            problem = f"This roll takes more than {limits.MAX_STEPS:,} steps"
+            if not self._script.may_loop:
+                raise TooLarge(f"{problem}. Use fewer dice.")
+            raise EndlessRoll(
+                f"{problem}, and may never end. Give its loop a surer way out, or use fewer dice."
             )
 
     def note_unnamed_dice(self) -> None:

@@ -10,6 +10,7 @@ from boxcars.campaign.service.builder import EntryBuilder
 from boxcars.campaign.store.database import Database
 from boxcars.campaign.store.entry import Entry
 from boxcars.campaign.store.ledger import Ledger, RequestKey
+from boxcars.odds import progress
 from boxcars.errors import Refusal
 from boxcars.kit.state.actor import Actor
 from boxcars.text.values import read_text
@@ -80,7 +81,8 @@ class Writer:
                 if earlier := self._earlier(key):
                     return then(earlier)
                 if builder is None or self._position() != before:
-                    builder = build() if quick or tries == MOST_TRIES else None
+                    with progress.in_play(locked=True):
+                        builder = build() if quick or tries == MOST_TRIES else None
                 if builder is not None:
                     self._ledger.append(builder.entry, builder.table.documents.written, key)
                     return then(builder.entry)

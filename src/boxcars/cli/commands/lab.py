@@ -13,6 +13,7 @@ from boxcars.campaign.commands.line import BadUsage, CommandLine, flag
 from boxcars.campaign.commands.text import is_command
 from boxcars.cli.commands.dice_text import FILES, TextCommand, ends_in_comment
 from boxcars.cli.context import context
+from boxcars.cli.derive import WAIT
 from boxcars.cli.output import plot
 from boxcars.cli.output.progress import showing_progress
 from boxcars.cli.output.screen import line, print_json, safe
@@ -39,7 +40,7 @@ _CSV_HEADER = ["roll", "outcome", "chance", "at_least", "at_most", "fraction", "
 class OddsCommand(TextCommand):
     """`odds`, which can also print CSV and draw a picture."""
 
-    extras = (FILES, _CSV, _PLOT)
+    extras = (FILES, _CSV, _PLOT, WAIT)
     takes_other_flags = True  # A rule's roll brings flags of its own.
 
     def own(self, rules: list[Rule]) -> list[Param]:
@@ -58,7 +59,7 @@ class OddsCommand(TextCommand):
             plot.check_ready(file)
         request = self.request()
         with ctx.campaign(needed=False) as campaign, showing_progress():
-            report = campaign.ask(request)
+            report = campaign.ask(request, wait=self.wait())
             drawn = [block for block in report.blocks if isinstance(block, Chart | Charts)]
             if file:
                 plot.save(drawn[:_MOST_PLOTS], file)

@@ -130,4 +130,6 @@ class AnswerCommand(ActionCommand):
             chosen = int(choice) - 1 if choice.isdecimal() else choice or None
             request = campaign.answer_request(follow_up, chosen)
             request = msgspec.structs.replace(request, arguments=request.arguments | given)
-            carry_out(campaign, self.with_dice(request), odds=bool(self.value(ODDS)))
+            carry_out(
+                campaign, self.with_dice(request), odds=bool(self.value(ODDS)), wait=self.wait()
+            )

@@ -11,6 +11,7 @@ from boxcars.notation import tree
 from boxcars.notation.roller import Roller
 from boxcars.notation.writer import write
 from boxcars.odds import costs, progress
+from boxcars.odds.budget import longer_wait, too_slow
 
 M = TypeVar("M", bound=tree.Modifier)
 
@@ -53,8 +54,9 @@ def out_of_reach(
     first, *advice = [part for way in ways for part in (", or ", *way)][1:]
     shown = text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"
     shown += "" if alone else " and the rolls before it"
+    longer = longer_wait() if reason == str(too_slow()) else []
     opening = f"Exact odds of {shown} are out of reach: {reason}. "
-    return TooLarge(opening + str(first)[0].upper() + str(first)[1:], *advice, ".")
+    return TooLarge(opening + str(first)[0].upper() + str(first)[1:], *advice, *longer, ".")
 
 
 def _halved(node: tree.Node) -> tree.Node:

@@ -15,7 +15,7 @@ from boxcars.odds.operators import Value
 from boxcars.odds.sums.tally import Tally
 
 # Planning may take this many nanoseconds, or this share of a long allowance.
-_PLANNING, _PLANNING_SHARE = 0.35e9, 0.035
+_PLANNING, _PLANNING_SHARE = 0.35e9, 0.35 / 60
 # Of the allowance, this much may go on jobs before the whole plan is known to fit.
 _EARLY_SHARE = 0.2
 

@@ -8,7 +8,7 @@ from itertools import chain
 from boxcars.errors import Refusal
 from boxcars.notation.cursor import placed
 from boxcars.odds import costs
-from boxcars.odds.budget import OverBudget
+from boxcars.odds.budget import OverBudget, check_cases
 from boxcars.odds.operators import Value
 from boxcars.scripts import pools
 from boxcars.scripts.outcomes import worth
@@ -189,6 +189,7 @@ class Engine:
             sizes = list(map(len, options))
             size = sum(sizes)
             width += (weight_of([options[0]]) - weight_of([sources])) / 4
+        check_cases(size)
         self.budget.spend(costs.options(size * len(decision.targets), width=width))
         if sizes:
             columns = {slot: tuple(each_times(one, sizes)) for slot, one in columns.items()}

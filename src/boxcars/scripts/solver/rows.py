@@ -8,7 +8,7 @@ from operator import floordiv, mul
 from typing import Any, NamedTuple, TypeAlias
 
 from boxcars.odds import costs
-from boxcars.odds.budget import Budget, check_bits
+from boxcars.odds.budget import Budget, check_bits, check_cases
 from boxcars.scripts.values import Anything, length_of
 
 # A key is a name's slot, or else a measure that has been taken of a pool which is still unrolled.
@@ -200,6 +200,7 @@ def expanded(
     if next_rows.divisors:
         ways = list(map(floordiv, ways, map(next_rows.divisors.__getitem__, keys)))
     if len(next_rows.spans) == 1:
+        check_cases(size * len(next_rows.ways))
         budget.spend(costs.expanding(size * len(next_rows.ways), bits, more_bits, width))
         columns = {key: column * len(next_rows.ways) for key, column in rows.columns.items()}
         for key, column in zip(new, next_rows.columns, strict=True):
@@ -211,6 +212,7 @@ def expanded(
         return Rows(columns, ways, rows.total * next_rows.total, rows.may_repeat)
     spans = list(map(next_rows.spans.__getitem__, keys))
     sizes = list(map(len, spans))
+    check_cases(sum(sizes))
     budget.spend(costs.expanding(sum(sizes) * 1.3 + 3 * size, bits, more_bits, width))
     places = list(chain.from_iterable(spans))
     columns = {key: list(each_times(column, sizes)) for key, column in rows.columns.items()}

@@ -174,7 +174,7 @@ def followed(runner: Runner, name: str, starts: Chances, is_endless: bool = Fals
 def _to_the_end(chain: _Running | _Scoring, bits: int, budget: Budget) -> list[tuple[Chances, int]]:
     """The further steps of a chain whose end is within reach, and otherwise none."""
     steps, marks = [], set()
-    with suppress(TooLarge), budget.at_most(_SHARE_FOR_AN_END):
+    with suppress(TooLarge), budget.at_most(budget.brief(_SHARE_FOR_AN_END) / (budget.left + 1)):
         while bits < _MOST_BITS_FOR_AN_END and (mark := chain.mark()) not in marks:
             marks.add(mark)
             steps.append(chain.step(bits))

@@ -19,7 +19,7 @@ def explore(
     runner: Runner, states: Chain, name: str, may_stop: bool
 ) -> Literal["whole", "long", "endless"]:
     budget = runner.budget
-    stop_at = budget.left * (1 - _SHARE_FOR_STATES)
+    stop_at = budget.left - budget.brief(_SHARE_FOR_STATES)
     for calls in count(1):
         if states.is_whole:
             break

@@ -109,7 +109,7 @@ class CallGroup:
 
     def _solve(self) -> bool:
         """Solve every state that is asked for, unless there seems to be no end to them."""
-        give_up_at = self._budget.left * (1 - _SHARE_FOR_STATES)
+        give_up_at = self._budget.left - self._budget.brief(_SHARE_FOR_STATES)
         may_be_cut = self._deepest == inf and self._group.isdisjoint(self._runner.calls.chooses)
         while len(self._solved) < len(self._states):
             while self._unseen:
