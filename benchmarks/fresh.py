@@ -9,13 +9,19 @@ import tracemalloc
 from math import gcd
 from statistics import geometric_mean
 
+from boxcars.errors import TooLarge
+
 
 def measure_here(run, weights_of, what):
     """Print the CPU seconds or the peak bytes of one run, and a digest of its exact answer."""
     if what == "memory":
         tracemalloc.start()
     started = time.process_time()
-    answer = run()
+    try:
+        answer = run()
+    except TooLarge:
+        print(json.dumps([None, None]))
+        return
     seconds = time.process_time() - started
     figure = tracemalloc.get_traced_memory()[1] if what == "memory" else seconds
     tracemalloc.stop()
@@ -26,7 +32,10 @@ def measure_here(run, weights_of, what):
 
 
 def compare(title, module, tasks, runs, memory=True):
-    """The best seconds and bytes of each side. The sides take turns, to share any noise."""
+    """The best seconds and bytes of each side, or None if one refuses.
+
+    The sides take turns, to share any noise.
+    """
     figures, answers = {}, set()
     for what in ["time"] * runs + ["memory"] * memory:
         for side, task in tasks:
@@ -35,6 +44,8 @@ def compare(title, module, tasks, runs, memory=True):
                 continue
             command = [sys.executable, "-m", *module, "--here", side, task, what]
             figure, answer = json.loads(subprocess.check_output(command))
+            if figure is None:
+                return None
             seen.append(figure)
             answers.add(answer)
     if len(answers) > 1:
@@ -50,10 +61,15 @@ def report(heading, module, workloads, runs, memory=True):
     leads = []
     for title, tasks in workloads.items():
         best = compare(title, module, tasks, runs, memory)
+        if best is None:
+            print(f"| `{title}` | refused |" + " |" * (len(header) - 2), flush=True)
+            continue
         ours, theirs = best["boxcars", "time"], best["icepool", "time"]
         leads.append(theirs / ours)
         cells = [f"`{title}`", f"{ours * 1e3:,.2f}", f"{theirs * 1e3:,.2f}", f"{leads[-1]:,.1f}"]
         if memory:
             cells.append(f"{best['boxcars', 'memory'] / best['icepool', 'memory']:.2f}")
         print(f"| {' | '.join(cells)} |", flush=True)
-    print(f"\nLeast lead {min(leads):,.1f}; geometric mean {geometric_mean(leads):,.1f}.")
+    print(f"\nRefused: {len(workloads) - len(leads)}.")
+    if leads:
+        print(f"Least lead {min(leads):,.1f}; geometric mean {geometric_mean(leads):,.1f}.")
