@@ -52,6 +52,7 @@ SET_UP = [
     "--condition 3 --dp {9|14} --bleeding {light|heavy}",
     "add {Dragon|Lich} --monster --offstage --counters 'HP {90|70}' --group {lair|tower}",
     "add Lurker --monster --offstage --counters 'HP {20|24}, AC {11|12}' --pools 'LOW {3|4}'",
+    "encounter {Raid|Siege} '{2|3} Lurker, {Dragon|Lich}'",
     "save {Ambush|Treasure} {1d6|3d8} --gm-only",
     "save {Omens|Rumours} '{1-2|1-5} {crows|rain}\n{3-6|6} {1d4 owls|fog}'",
     "save {Knife|Pistol} {1d4|3d6} --as Troh",

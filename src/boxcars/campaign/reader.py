@@ -23,6 +23,7 @@ from boxcars.kit import Actor, Character, Rule, Table
 from boxcars.kit.arguments.params import write
 from boxcars.kit.game.asks import AskTally, tallies
 from boxcars.kit.game.countdowns import Countdown, countdowns
+from boxcars.kit.game.encounters import EncounterView, encounter_view, encounters
 from boxcars.kit.game.saved import SavedRoll, TableRow, saved_rolls, table_rows, with_shared
 from boxcars.kit.game.turn_order import TurnsView, turns_view
 from boxcars.kit.parts.rule_parts import rules_of
@@ -168,6 +169,10 @@ class CampaignReader:
     def countdowns(self, *, by: Actor = GM) -> list[Countdown]:
         with self._table(by) as table:
             return countdowns(table.documents, hidden=by.gm)
+
+    def encounters(self, *, by: Actor = GM) -> list[EncounterView]:
+        with self._table(by) as table:
+            return [encounter_view(table, one) for one in encounters(table)]
 
     def waiting(self, *, by: Actor = GM) -> list[Waiting]:
         """The open follow-ups, oldest first."""

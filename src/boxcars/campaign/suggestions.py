@@ -76,6 +76,8 @@ class Suggestions:
                 return self._checks([one for one in anyones if one.open])
             case "countdowns":
                 return (one.name for one in campaign.countdowns(by=by))
+            case "encounters":
+                return (one.name for one in campaign.encounters(by=by))
             case "tags":
                 return (tag for one in anyones for tag in (*one.tags, *one.hidden_tags))
             case "any tags":
@@ -150,6 +152,8 @@ class Suggestions:
             typed and (not action or action.for_retired or action.paperwork)
         ):
             names += self._offstage(typed, param.takes_many)
+        if action and action.takes_encounters(param):
+            names = [*fitting(typed, self._listed("encounters", [])), *names]
         return list(dict.fromkeys(names))
 
     def _offstage(self, typed: str, groups: bool = False) -> list[str]:

@@ -20,6 +20,7 @@ rule.actions = ACTIONS = LazyActions(
         "fight.rests": "rest pass",
         "fight.tags": "tag untag",
         "fight.stage": "enter exit",
+        "fight.encounters": "encounter encounters",
         "fight.turns": (
             "turns.show turns.start next turns.roll turns.add turns.remove turns.move turns.delay "
             "turns.stop"

@@ -16,7 +16,7 @@ from boxcars.campaign.service.attempt import Attempt, restore
 from boxcars.campaign.service.closing import close
 from boxcars.campaign.service.for_each import for_each
 from boxcars.campaign.service.history import History
-from boxcars.campaign.service.lookups import Lookups
+from boxcars.campaign.service.lookups import Lookups, named_by
 from boxcars.campaign.service.rolling import dice_for, make_roll
 from boxcars.campaign.store.entry import Entry
 from boxcars.campaign.store.ledger import Ledger
@@ -299,7 +299,7 @@ class EntryBuilder:
         if param.required and not names:
             raise Refusal("Name at least one character.")
         names = [name for name in names if not lairs.get(name)]
-        found = [one for name in names for one in cast.find_all(name, offstage=param.arg.offstage)]
+        found = [one for name in names for one in named_by(self.table, action, param, name)]
         # A question may be asked about one monster twice over.
         return [
             self._involved(action, one) for one in (found if action.asks else dict.fromkeys(found))

@@ -11,14 +11,25 @@ from boxcars.campaign.rulebook import Rulebook
 from boxcars.campaign.service.attempt import Attempt
 from boxcars.errors import Command, Refusal
 from boxcars.kit import Character, Chart, Check, Choice, Report, Rule, Table
-from boxcars.kit.arguments.params import read_all
+from boxcars.kit.arguments.params import Param, read_all
+from boxcars.kit.game.encounters import encounter_named
 from boxcars.kit.parts.rule_parts import rules_of
+from boxcars.kit.rule.action import Action
 from boxcars.kit.rule.settings import named_settings
 from boxcars.odds import Distribution
 from boxcars.text import quoted
 
 Prepare = Callable[[Request], tuple[Table, object]]
 """Runs a request's function on a table that is thrown away, and gives both."""
+
+
+def named_by(table: Table, action: Action, param: Param, name: str) -> list[Character]:
+    """Those whom one item of a list stands for. An encounter's monsters are made on the spot."""
+    if action.takes_encounters(param) and (prepared := encounter_named(table, name)):
+        from boxcars.core.fight.stage import muster
+
+        return muster(table, prepared)
+    return table.cast.find_all(name, offstage=param.arg.offstage)
 
 
 class Lookups:

@@ -9,6 +9,7 @@ import msgspec
 from boxcars.kit.game.asks import ASKS, Ask
 from boxcars.kit.game.clock import CLOCK
 from boxcars.kit.game.countdowns import COUNTDOWN, Countdown
+from boxcars.kit.game.encounters import ENCOUNTER, Encounter
 from boxcars.kit.game.saved import DRAWN, ROWS, SAVED, SavedRoll, TableRow
 from boxcars.kit.game.tags import HIDDEN_TAG
 from boxcars.kit.game.turn_order import TURNS, TurnOrder
@@ -55,6 +56,7 @@ _SHAPES: dict[str, Any] = {
     ],
     ASKS: Ask,
     COUNTDOWN: Countdown,
+    ENCOUNTER: Encounter,
     TURNS: TurnOrder,
     CLOCK: int,
     HIDDEN_TAG: dict[str, Tag],

@@ -9,10 +9,11 @@ import msgspec
 from boxcars.core.definition import rule
 from boxcars.core.fight import rounds
 from boxcars.core.fight.life import Who
-from boxcars.errors import Flag
+from boxcars.errors import Command, Flag
 from boxcars.kit import Arg, Character, Refusal, Table, common
 from boxcars.kit.game import tags
 from boxcars.kit.game.counters import Typed, put_counter
+from boxcars.kit.game.encounters import Encounter
 from boxcars.kit.game.gifts import read_gifts
 from boxcars.kit.game.life import HIT_POINTS, is_down, lives
 from boxcars.kit.game.saved import copy_saved
@@ -56,6 +57,27 @@ def copy_of(table: Table, original: Character, name: str) -> Character:
     return copy
 
 
+def muster(table: Table, encounter: Encounter) -> list[Character]:
+    """Fresh copies of an encounter's monsters, offstage, as a group with its name."""
+    if not (kinds := encounter.kinds(table)):
+        way_out = "Add some with ", Command("encounter"), "."
+        raise Refusal(f"{encounter.name} has no monsters yet. ", *way_out)
+    copies = [
+        copy_of(table, one, name) for one, n in kinds for name in numbered(table, one.name, n)
+    ]
+    for one in copies:
+        common(one).offstage, common(one).group = True, encounter.name
+    table.cast.save()
+    return copies
+
+
+def require_no_encounter(table: Table, characters: list[Character], flag: str) -> None:
+    if any(table.cast.is_new(one.id) for one in characters):
+        raise Refusal(
+            "An encounter has its own counts. Change those, and leave out ", Flag(flag), "."
+        )
+
+
 def make_whole(table: Table, one: Character) -> None:
     """Of their tags, they keep those that are their nature: a help of its own, with no end."""
     sheet, own = common(one), common(one).tags.items()
@@ -95,7 +117,12 @@ def enter(
     table: Table,
     characters: Annotated[
         list[Character],
-        Arg("A name, a list or a group.", label="who", offstage=True, suggest="bestiary"),
+        Arg(
+            "A name, a list, a group or an encounter.",
+            label="who",
+            offstage=True,
+            suggest="bestiary",
+        ),
     ],
     *,
     count: Annotated[
@@ -104,6 +131,7 @@ def enter(
 ) -> Added:
     """Bring characters on stage, or copies of them. In a fight they join the turn order."""
     if count is not None:
+        require_no_encounter(table, characters, "count")
         coming = [
             copy_of(table, one, name)
             for one in characters
@@ -115,7 +143,9 @@ def enter(
         coming = [one for one in characters if common(one).offstage]
         for one in coming:
             common(one).offstage = False
-            if one.monster:
+            if table.cast.is_new(one.id):
+                roll_counters(table, one, [])
+            elif one.monster:
                 table.documents.put(FROM_BESTIARY + one.id, True)
     if not coming:
         raise Refusal("They are on stage already. For more of them, give ", Flag("count"), ".")

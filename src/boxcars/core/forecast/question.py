@@ -21,7 +21,7 @@ def forecast(
     *,
     against: Annotated[
         list[Character] | None,
-        Arg("Names, a group or monsters offstage; by default, those on stage.", target=True),
+        Arg("Monsters, a group or an encounter; by default, those on stage.", target=True),
     ] = None,
     count: Annotated[
         int | None, Arg("This many fresh copies of each of them.", least=1, most=MAX_SIDE)
@@ -40,6 +40,7 @@ def forecast(
     ] = 2,
 ) -> Report:
     """How will a fight go, by hit points and moves?"""
+    from boxcars.core.fight.stage import require_no_encounter
     from boxcars.core.forecast.answer import report
     from boxcars.core.forecast.sides import Sides
 
@@ -50,6 +51,8 @@ def forecast(
         raise Refusal("Give ", Flag(given[0]), " or ", Flag(given[1]), ", not both.")
     if given and not against:
         raise Refusal("Copies of which monster? Name it with ", Flag("against"), ".")
+    if given and against:
+        require_no_encounter(table, against, given[0])
     if win is not None and not 0 < win < 1:
         raise Refusal("A chance to win lies between 0 and 1. Write it as 3/4, 0.75 or 75%.")
     wanted = Fraction(WINS[difficulty], 100) if difficulty else win

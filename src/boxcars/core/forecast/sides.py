@@ -60,8 +60,9 @@ class Sides:
         self._choose(table, party, against)
         if not table.by.gm:
             self._put_secrets_away()
-        for one in self.monsters if fresh else ():
-            self._freshen(one)
+        for one in self.monsters:
+            if fresh or table.cast.is_new(one.id):
+                self._freshen(one, one.name if fresh else one.name.rpartition(" ")[0])
         heroes, foes = self._standing(self.party), self._standing(self.monsters)
         every = (luck for rule in rules_of(table) for luck in rule.luck.values())
         self.luck: Luck | None = luck_of(table) or next(
@@ -131,13 +132,13 @@ class Sides:
             drop_saved(table.documents, None, move)
         self.left_out.append(Omission("The GM", "any stat blocks, notes and hidden tags", None))
 
-    def _freshen(self, one: Character) -> None:
+    def _freshen(self, one: Character, kind: str) -> None:
         """Unhurt, with the mean of any dice for its life, and only its lasting boons."""
         table, sheet = self._table, common(one)
         make_whole(table, one)
         if (name := sheet.counter(HP)) and (dice := sheet.counter_dice.get(name)):
             sheet.counters[name] = sheet.maxima[name] = max(int(distribution(dice).mean()), 1)
-            self.remarks[f"Each {one} has {HP} {sheet.counters[name]}, the mean of {dice}."] = None
+            self.remarks[f"Each {kind} has {HP} {sheet.counters[name]}, the mean of {dice}."] = None
 
     def _standing(self, side: list[Character]) -> list[Character]:
         if not (standing := [one for one in side if not is_down(self._table, one)]):

@@ -221,7 +221,7 @@ def _may_be_new(param: Param, given: Mapping[str, object], typed: str) -> bool:
     """Enter takes the first suggestion, which must not turn `d20` into `d20 for luck`."""
     is_dice = param.arg.suggest in ("rolls", "checks") and any(map(str.isdigit, typed))
     is_begun = param.arg.suggest == "countdowns" and "size" in given
-    return is_dice or is_begun or param.arg.suggest == "saved or new"
+    return is_dice or is_begun or param.arg.suggest in ("saved or new", "encounters")
 
 
 def _choices(param: Param) -> tuple[str, ...]:

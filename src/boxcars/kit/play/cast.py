@@ -23,12 +23,12 @@ from boxcars.kit.state.documents import (
 from boxcars.text import alike, begins, fold, listed, near, only, quoted, shortened, straight
 from boxcars.text.values import MAX_NAME, read_name
 
-__all__ = ["CHARACTER", "NAME", "Cast", "id_order"]
+__all__ = ["CHARACTER", "NAME", "SIDES", "Cast", "id_order", "is_plural"]
 
 NAME = "name/"
 MAX_ADDED = 1000
 _MOST_OFFERED = 16
-_SIDES = {"party": (False,), "monsters": (True,), "everyone": (False, True)}
+SIDES = {"party": (False,), "monsters": (True,), "everyone": (False, True)}
 
 
 def id_order(id: str) -> tuple[int, ...]:
@@ -36,7 +36,7 @@ def id_order(id: str) -> tuple[int, ...]:
     return tuple(int(part) for part in id.lstrip("#").split("."))
 
 
-def _is_plural(word: str, name: str) -> bool:
+def is_plural(word: str, name: str) -> bool:
     """Is `goblins` the plural of `Goblin 2`, or `wolves` of `Wolf 1`?"""
     stem, _, number = fold(name).rpartition(" ")
     irregular = {"y$": "ies", "fe?$": "ves", "man$": "men", "us$": "i"}
@@ -47,7 +47,7 @@ def _is_plural(word: str, name: str) -> bool:
 def _together(word: str, among: list[Character]) -> list[Character]:
     """Those of the group with that name or, with none, the copies whose plural it is."""
     group = [one for one in among if word and fold(common(one).group) == word]
-    return group or [one for one in among if _is_plural(word, one.name)]
+    return group or [one for one in among if is_plural(word, one.name)]
 
 
 class Cast:
@@ -81,6 +81,10 @@ class Cast:
     def has(self, id: str) -> bool:
         """False if the entry that added them was undone."""
         return self._documents.get(CHARACTER + id) is not UNSET
+
+    def is_new(self, id: str) -> bool:
+        """They were made by the entry, or for the question, that is under way."""
+        return self._documents.original(CHARACTER + id) is UNSET
 
     def __iter__(self) -> Iterator[Character]:
         """Those in play and on stage, oldest first."""
@@ -173,8 +177,8 @@ class Cast:
         id, word = self._documents.get(NAME + fold(typed), None), fold(typed)
         if typed.startswith("#") or (id and self._known(id)):
             return [self.find(typed)]
-        if word in _SIDES:
-            found = [one for one in self if one.monster in _SIDES[word]]
+        if word in SIDES:
+            found = [one for one in self if one.monster in SIDES[word]]
             if offstage and word == "party":
                 found = [one for one in self.everyone() if not (one.monster or one.retired)]
             if found:
@@ -182,14 +186,14 @@ class Cast:
             raise Refusal(f"{quoted(typed)} stands for no one: no such character is on stage.")
         on_stage = list(self)
         if word and any(fold(common(one).group) == word for one in on_stage):
-            return self._group(word)
+            return self.group(word)
         if found := _together(word, on_stage):
             return found
         if not any(begins(typed, one.name) for one in on_stage):
             found = _together(word, [one for one in self.everyone() if not one.retired])
         return found or [self.find(typed)]
 
-    def _group(self, word: str) -> list[Character]:
+    def group(self, word: str) -> list[Character]:
         """With those of it who are offstage. The other sheets of a bestiary are not opened."""
         keys = self._documents.having("group")
         groups = {key: inside(self._documents.get(key), ("core", "group")) for key in keys}

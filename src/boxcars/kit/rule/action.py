@@ -164,6 +164,11 @@ class Action:
         """The rules in use may add to its arguments."""
         return self.edits_sheets or self.plans_luck or self.check is not None
 
+    def takes_encounters(self, param: Param) -> bool:
+        """The argument lists monsters to bring on, or to ask about."""
+        is_about_foes = param.arg.suggest == "bestiary" or (self.asks and param.arg.target)
+        return param.kind == "characters" and is_about_foes
+
     def option_params(self, rules: Sequence[RuleParts]) -> list[Param]:
         """The options that rules offer on every Check, to pay for a result."""
         if self.plans_luck:
