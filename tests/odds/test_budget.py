@@ -4,7 +4,6 @@ from itertools import count
 from math import inf
 
 import pytest
-from tests.table import boxcars
 
 from boxcars import Pool, distribution, roll
 from boxcars.errors import TooLarge
@@ -12,6 +11,7 @@ from boxcars.notation.average import mean
 from boxcars.notation.reader import parse
 from boxcars.odds import progress
 from boxcars.odds.budget import Budget, OverBudget, WatchedBudget, allowing
+from tests.table import boxcars
 
 SETS = "highest(sets(12d10))"
 d6 = distribution("1d6")

@@ -10,9 +10,9 @@ from boxcars.campaign.service.builder import EntryBuilder
 from boxcars.campaign.store.database import Database
 from boxcars.campaign.store.entry import Entry
 from boxcars.campaign.store.ledger import Ledger, RequestKey
-from boxcars.odds import progress
 from boxcars.errors import Refusal
 from boxcars.kit.state.actor import Actor
+from boxcars.odds import progress
 from boxcars.text.values import read_text
 
 QUICK_SECONDS = 0.1
