@@ -50,8 +50,8 @@ class Served:
 
     def read_links(self):
         links = json.loads(self.process.stdout.readline() or self.stop())
-        self.address, self.gm_link, self.players_link = (
-            links[name] for name in ("address", "gm", "players")
+        self.address, self.gm_link, self.players_link, self.screen_link = (
+            links[name] for name in ("address", "gm", "players", "screen")
         )
         self.port = int(self.address.rpartition(":")[2])
 

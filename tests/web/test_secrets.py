@@ -43,6 +43,8 @@ class Phone:
         self.server = ServerState(campaign, Address(8066), lambda _: None)
         self.server.rate = limits.Rate(10**6, 10**6)
         campaign.people("web").give(actor.id, [AVA])
+        campaign.local.put("web/invite", "alike")
+        self.screen = f"/screen/{self.server.seats.screen()}"
         self.token = f"{actor.id}.{self.server.keys.read().sign('seat', actor.id)}"
         self._client = httpx.AsyncClient(
             transport=httpx.ASGITransport(create_app(self.server)),
@@ -93,6 +95,7 @@ def test_every_page_and_download(tables):
     twins.alike(lambda campaign: phones[campaign].events(0))
     gets = [one for one in ROUTES if one.method == "GET"]
     answered = set()
+    gets = [one for one in gets if not one.path.startswith("/screen/")]  # It has its own link.
     for route in (one for one in gets if one.signature.return_annotation is not Stream):
         paths = addresses(route, twins.both[0])
         queries = [{}] if len(paths) > 1 or route.path == "/openapi.json" else [{}, *QUERIES]
@@ -104,6 +107,21 @@ def test_every_page_and_download(tables):
             )
             answered |= {route.path} if status == 200 else set()
     assert {"/sheet/{id:str}", "/log", "/export", "/ui/news", "/api/party"} <= answered
+
+
+@trial
+def test_the_tables_screen(tables):
+    twins, phones = tables
+    for _ in range(sized(6, 40)):
+        cursors = {one: one.log(limit=1)[0].entry for one in twins.both}
+        twins.play(5)
+        status, _, page = twins.alike(lambda one: phones[one].send("GET", phones[one].screen))
+        assert status == 200 and any("Troll" in line or "Ava" in line for line in page)
+        twins.alike(
+            lambda one, cursors=cursors: phones[one].send(
+                "GET", f"{phones[one].screen}/news", params={"after": cursors[one]}
+            )
+        )
 
 
 def bodies(route, request):

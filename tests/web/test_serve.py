@@ -12,7 +12,7 @@ from tests.table import boxcars
 from tests.web.serving import PATIENCE, following
 
 
-def test_it_prints_both_links_and_a_code_and_stops_cleanly_with_a_stream_open(night):
+def test_it_prints_its_links_and_a_code_and_stops_cleanly_with_a_stream_open(night):
     command = [sys.executable, "-X", "utf8", "-m", "boxcars", "serve", "--port", "0"]
     with subprocess.Popen(
         command,
@@ -26,7 +26,8 @@ def test_it_prints_both_links_and_a_code_and_stops_cleanly_with_a_stream_open(ni
             printed = ""
             while "--lan" not in printed and (row := server.stdout.readline()):
                 printed += row
-            gm, players = re.findall(r"http://127\.0\.0\.1:\d+/\S+", printed)
+            gm, players, screen = re.findall(r"http://127\.0\.0\.1:\d+/\S+", printed)
+            assert "/screen/" in screen
             assert "▀" in printed
             address = gm.partition("/gm/")[0]
             with httpx.Client(base_url=address, trust_env=False, timeout=PATIENCE) as phone:

@@ -27,6 +27,7 @@ from boxcars.web.routes import (
     openapi,
     pages,
     tables,
+    television,
 )
 from boxcars.web.routes.replacing import Unconfirmed
 from boxcars.web.routing import routes_in
@@ -73,7 +74,8 @@ def _explain(request: Request[Any, Any, Any], error: Exception) -> Response[Any]
 
 def create_app(server: ServerState) -> ASGIApp:
     for_programs, for_files = (api, openapi), (files, importing, tables)
-    modules = (*for_programs, *for_files, campaigns, controls, editor, fight, invites, lab, pages)
+    for_pages = campaigns, controls, editor, fight, invites, lab, pages, television
+    modules = (*for_programs, *for_files, *for_pages)
     routes = [one.handler() for module in modules for one in routes_in(module)]
     app = Litestar(
         [pages.static, *routes],
@@ -81,7 +83,7 @@ def create_app(server: ServerState) -> ASGIApp:
         exception_handlers={Exception: _explain},
         # Pages only. Streams must not be held back, and a compressed secret shows in the length.
         compression_config=CompressionConfig(
-            "gzip", gzip_compress_level=4, exclude="^/(api|ui|static|invite|export|backup)"
+            "gzip", gzip_compress_level=4, exclude="^/(api|ui|static|invite|screen|export|backup)"
         ),
         openapi_config=None,
         logging_config=None,

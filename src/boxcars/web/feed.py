@@ -13,7 +13,7 @@ import msgspec
 from boxcars.campaign import Actor, Outcome, Rulebook
 from boxcars.errors import BoxcarsError
 from boxcars.web.access.limits import MAX_STREAMS, MAX_STREAMS_EACH, TooMany
-from boxcars.web.access.seats import SeatKeys
+from boxcars.web.access.seats import ONLOOKER, SeatKeys
 
 WATCH_SECONDS = 0.2
 PING_SECONDS = 10
@@ -62,6 +62,8 @@ def news(seats: SeatKeys, listeners: Sequence[Listener]) -> list[tuple[Listener,
     edition, rulebook = seats.campaign.edition(), seats.campaign.rulebook
     behind = defaultdict[int, list[tuple[Listener, Actor]]](list)
     for listener, by in zip(listeners, seats.actors([one.token for one in listeners]), strict=True):
+        if by is None and seats.is_screen(listener.token):
+            by = ONLOOKER
         if by is None or listener.cursor > latest or listener.edition != edition:
             found.append((listener, RESET))
         elif listener.cursor < latest:

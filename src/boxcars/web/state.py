@@ -47,6 +47,11 @@ class ServerState:
             return []
         return [f"{base}/join/{self.seats.invite()}" for base in self.address.shared()]
 
+    def screen_link(self) -> str | None:
+        if self.seats.campaign.sheetless:
+            return None
+        return f"{self.address.shared()[0]}/screen/{self.seats.screen()}"
+
     async def switch(self, campaign: Campaign) -> None:
         """Serve another campaign. Open pages start afresh."""
         seats = await asyncio.to_thread(SeatKeys, campaign, self.keys)

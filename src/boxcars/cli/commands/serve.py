@@ -34,7 +34,7 @@ def _announce(server: "ServerState", as_json: bool) -> None:
     campaign, players = server.seats.campaign, server.players_links()
     if as_json:
         links = {"gm": server.gm_link(), "players": players[0] if players else None}
-        print_json({"address": server.address.local, **links})
+        print_json({"address": server.address.local, **links, "screen": server.screen_link()})
         return
     name = "no campaign yet" if campaign.sheetless else campaign.info()["name"]
     line((f"The table is open: {name}.", "bold"), " Ctrl-C stops it.")
@@ -46,6 +46,7 @@ def _announce(server: "ServerState", as_json: bool) -> None:
         _print_code(players[0])
         for other in players[1:]:
             line(("Or, on another of this machine's networks: ", "dim"), other, wrap=False)
+        line("A television or a spare laptop: ", (server.screen_link() or "", "cyan"), wrap=False)
     if not server.address.lan:
         line(("Only this machine can reach it. To let phones in, add --lan.", "yellow"))
     elif server.address.shared() == [server.address.local]:
@@ -69,8 +70,9 @@ def serve_command(
 ) -> None:
     """Open the campaign as a shared table, on everyone's phone.
 
-    It prints the GM's link, and a code for the players to scan. At a desktop, it also opens the
-    GM's page in your browser. --rule-file FILE loads a rule written in Python.
+    It prints the GM's link, a code for the players to scan, and a link for a television. At a
+    desktop, it also opens the GM's page in your browser. --rule-file FILE loads a rule written in
+    Python.
     """
     from boxcars.web.server import serve
 

@@ -15,6 +15,8 @@ from boxcars.web.access.keys import KeyFile, matches
 
 MAX_SEATS = 200
 _INVITE = "web/invite"
+ONLOOKER = Actor("screen", "The screen")
+"""Who the table's screen is drawn for: someone who plays no one."""
 
 
 class SeatKeys:
@@ -32,6 +34,13 @@ class SeatKeys:
         """The secret part of the players' link."""
         return self.keys.read().sign("invite", self._invite_id())
 
+    def screen(self) -> str:
+        """The secret part of the screen's link. It shows the players' link, so it ends with it."""
+        return self.keys.read().sign("screen", self._invite_id())
+
+    def is_screen(self, token: str) -> bool:
+        return not self.campaign.sheetless and matches(token, self.screen())
+
     def _invite_id(self) -> str:
         local, renewed = self.campaign.local, self.keys.read().renewed
         if local.get(_INVITE, None) is None:
@@ -47,7 +56,7 @@ class SeatKeys:
         return [id for id, seat in self.people.seats().items() if not self.people.in_play(seat)]
 
     def renew_invite(self) -> None:
-        """The old link stops working, and so does every seat that has no character in play."""
+        """The old link stops working, with the screen's and each seat that plays no one."""
         with self.campaign.transaction():
             fresh, idle = secrets.token_hex(8), self.idle()
             self.keys.shut_out(self._invite_id(), fresh, idle)

@@ -230,7 +230,7 @@ async def events(ctx: RequestContext, after: Count = None) -> Stream:
     They are `entry` (an Outcome), `ping`, and `reset` when the token or the cursor is no longer
     good. They start after `after` or Last-Event-ID, or else from now.
     """
-    return await play.events(ctx, after, cards=False)
+    return await play.events(ctx, ctx.token, after, None)
 
 
 @route("POST /api/answer/{follow_up:str}")

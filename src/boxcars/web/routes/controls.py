@@ -12,7 +12,6 @@ from boxcars.kit import Table
 from boxcars.kit.game.fields import fields_of
 from boxcars.kit.play.common import CORE
 from boxcars.text.values import MAX_NAME, read_int
-from boxcars.web import feed
 from boxcars.web.context import Reply, RequestContext, Update
 from boxcars.web.routes import play, replacing
 from boxcars.web.routes.api import Claim
@@ -185,16 +184,9 @@ async def release(ctx: RequestContext) -> Update:
 
 @route("GET /ui/events")
 async def events(ctx: RequestContext) -> Stream:
-    return await play.events(ctx, ctx.number("after"), cards=True)
+    return await play.events(ctx, ctx.token, ctx.number("after"), play.card)
 
 
 @route("GET /ui/news")
 async def news(ctx: RequestContext) -> Reply:
-    """The events so far and no more, for a connection that carries no streams."""
-    listener = await play.listener(ctx, ctx.number("after"), cards=True)
-    found: list[tuple[feed.Listener, bytes]] = []
-    reached = None
-    # A long run of hidden entries moves the cursor and gives nothing.
-    while not found and reached != (reached := listener.cursor):
-        found = await asyncio.to_thread(feed.news, ctx.seats, [listener])
-    return Reply(b"".join(events for _, events in found), media_type="text/plain")
+    return await play.news(ctx, ctx.token, play.card)

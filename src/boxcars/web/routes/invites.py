@@ -1,14 +1,13 @@
-"""The ways in: the two links, and the GM's means to renew them."""
+"""The ways in: the links, and the GM's means to renew them."""
 
-import segno
 from litestar.response import Redirect
-from markupsafe import Markup
 
 from boxcars.errors import NotAllowed
 from boxcars.web.access.keys import matches
 from boxcars.web.context import GM_COOKIE, Reply, RequestContext, Update
 from boxcars.web.routing import route
 from boxcars.web.views.page import page
+from boxcars.web.views.television import qr_code
 
 
 @route("GET /gm/{secret:str}", "anyone")
@@ -25,11 +24,6 @@ def join(ctx: RequestContext) -> Reply:
     return ctx.remember(Redirect("/"), ctx.seat_cookie, ctx.seats.join(ctx.part("secret")))
 
 
-def _code(link: str) -> Markup:
-    drawn = segno.make_qr(link, error="m").svg_inline(omitsize=True, light="#fff", border=3)
-    return Markup(drawn)
-
-
 @route("GET /invite", "gm")
 def invite(ctx: RequestContext) -> Reply:
     address, bases = ctx.server.address, ctx.addresses_to_share()
@@ -39,7 +33,8 @@ def invite(ctx: RequestContext) -> Reply:
         "invite.html",
         things_to_try=ctx.server.address.things_to_try(),
         links=links,
-        code=_code(links[0]),
+        code=qr_code(links[0]),
+        screen_link=f"{bases[0]}/screen/{ctx.seats.screen()}",
         gm_link=f"{bases[0]}/gm/{ctx.token}",
         idle=len(ctx.seats.idle()),
         reachable=bases != [address.local],
@@ -51,7 +46,8 @@ def renew_invite(ctx: RequestContext) -> Update:
     ctx.seats.renew_invite()
     ctx.server.announce()
     return Update(
-        said="The old link no longer works. Players with a character in play keep their seats."
+        said="The old link no longer works, nor does the screen's. "
+        "Players with a character in play keep their seats."
     )
 
 

@@ -14,9 +14,9 @@ from boxcars.campaign.service.builder import EntryBuilder
 from boxcars.errors import Refusal
 from boxcars.kit import Report, Table
 from boxcars.text.values import read_int, within
+from boxcars.web import feed
 from boxcars.web.access.limits import MAX_PREVIEWS, MAX_QUESTIONS
-from boxcars.web.context import RequestContext
-from boxcars.web.feed import Listener
+from boxcars.web.context import Reply, RequestContext
 from boxcars.web.views.render import entry_card
 
 T = TypeVar("T")
@@ -117,19 +117,34 @@ async def claim(ctx: RequestContext, character: str) -> str:
     return id
 
 
-def _card(outcome: Outcome, by: Actor) -> str:
+def card(outcome: Outcome, by: Actor) -> str:
     return entry_card(outcome, undoable=by.gm)
 
 
-async def listener(ctx: RequestContext, cursor: int | None, *, cards: bool) -> Listener:
+async def _listener(
+    ctx: RequestContext, token: str, cursor: int | None, cards: feed.DrawCard | None
+) -> feed.Listener:
     """With no cursor given, it starts from now."""
     if resumed := ctx.request.headers.get("last-event-id"):
         cursor = within(read_int(resumed, "Last-Event-ID"), "Last-Event-ID", 0, 10**15)
     if cursor is None:
         cursor = (await asyncio.to_thread(ctx.campaign.info))["latest"]
-    return Listener(ctx.token, ctx.edition, cursor, cards=_card if cards else None)
+    return feed.Listener(token, ctx.edition, cursor, cards=cards)
 
 
-async def events(ctx: RequestContext, after: int | None, *, cards: bool) -> Stream:
-    stream = ctx.feed.stream(await listener(ctx, after, cards=cards))
+async def events(
+    ctx: RequestContext, token: str, after: int | None, cards: feed.DrawCard | None
+) -> Stream:
+    stream = ctx.feed.stream(await _listener(ctx, token, after, cards))
     return Stream(stream, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+
+
+async def news(ctx: RequestContext, token: str, cards: feed.DrawCard) -> Reply:
+    """The events so far and no more, for a connection that carries no streams."""
+    listener = await _listener(ctx, token, ctx.number("after"), cards)
+    found: list[tuple[feed.Listener, bytes]] = []
+    reached = None
+    # A long run of hidden entries moves the cursor and gives nothing.
+    while not found and reached != (reached := listener.cursor):
+        found = await asyncio.to_thread(feed.news, ctx.seats, [listener])
+    return Reply(b"".join(events for _, events in found), media_type="text/plain")

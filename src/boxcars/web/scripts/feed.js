@@ -7,6 +7,9 @@ import { steadily } from "./taps.js";
 const WATCHDOG_MS = 2000;
 const SILENCE_MS = 25000;
 const MOST_CARDS = 200;
+// The table's screen has a feed of its own, and no first page to go back to.
+const { feed: ownFeed } = document.body.dataset;
+const source = ownFeed ?? "/ui";
 let cursor = Number(document.body.dataset.cursor);
 let stream = null;
 let heard = 0;
@@ -36,7 +39,7 @@ const HANDLERS = {
   async reset() {
     // A form that caused the reset may be about to say where to go.
     await pause(700);
-    if (!page.leaving) go("/");
+    if (!page.leaving) go(ownFeed ?? "/");
   },
 };
 
@@ -54,7 +57,7 @@ function disconnect() {
 function connect() {
   disconnect();
   opened = Date.now();
-  stream = new EventSource(`/ui/events?after=${cursor}&table=${table}`);
+  stream = new EventSource(`${source}/events?after=${cursor}&table=${table}`);
   stream.onerror = disconnect;
   for (const [name, handle] of Object.entries(HANDLERS)) {
     stream.addEventListener(name, (event) => {
@@ -68,7 +71,7 @@ function connect() {
 // For a stream that has died, and for a tunnel that carries none.
 const poll = coalesced(async () => {
   try {
-    const reply = await fetch(`/ui/news?after=${cursor}&table=${table}`, {
+    const reply = await fetch(`${source}/news?after=${cursor}&table=${table}`, {
       signal: AbortSignal.timeout?.(10000),
     });
     if (reply.status === 401) return HANDLERS.reset();

@@ -68,7 +68,7 @@ function standing(button) {
 
 // After `change`, a button that is new, has moved or means something else waits until it is seen.
 export function steadily(change) {
-  const stage = $("#stage");
+  const stage = $("#stage") ?? document.body;
   const before = new Map($$(ACTING_BUTTON).map((one) => [one, standing(one)]));
   const { top } = stage.getBoundingClientRect();
   change();
