@@ -5,6 +5,7 @@ import re
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from boxcars.campaign import Request
 from tests.rules.scenes import play
 from tests.web.serving import do, secret_of
 
@@ -45,7 +46,7 @@ def test_it_follows_a_fight(table, books, room):
 
 def test_it_keeps_secrets_even_in_the_browser_of_one_who_knows_them(table, books):
     play(books, [*FIGHT, "add Lurker --monster --offstage"])
-    books.do("tag", characters="Imp", tag="cursed", hidden="gm")
+    books.perform(Request("tag", {"characters": "Imp", "tag": "cursed"}, hidden="gm"))
     bo = table.player("Bo")
     bo.post("/api/do/roll", json={"arguments": {"text": "1d4 # Whisper"}, "hidden": "gm"})
     assert "Whisper" in bo.get("/log").text
