@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from boxcars import Campaign, Refusal, Request
 from boxcars.rulefiles import library
 from boxcars.rulefiles.library.released import VERSIONS, fingerprint
+from boxcars.rulefiles.parsing import read_file
 from tests.rules.scenes import play, request_for, scenes
 from tests.table import player
 
@@ -196,3 +197,41 @@ def test_todays_version_is_the_last_one_listed(name):
 def test_each_choice_has_a_question_of_its_own(name):
     lines = [line.strip() for line in library.text(name).splitlines()]
     assert [one for one in lines if one.startswith("choose ") and not one.endswith("?")] == []
+
+
+def test_a_choice_speaks_the_players_language():
+    campaign = Campaign.create(None, "Deadwood", [])
+    play(campaign, ["rules --add savage", "rules --add percentile", "add Ava --luck 60"])
+    rolled = campaign.do("savage.trait", character="Ava", dice=[2, 3])
+    assert (rolled.title, rolled.explanation) == ("Ava: Trait roll", "Trait die 6, target number 4")
+    assert ([one.name for one in rolled.dice], rolled.reading) == (
+        ["trait die", "wild die"],
+        "rolled 3",
+    )
+    (offer,) = rolled.follow_ups
+    assert [one.caption for one in offer.choices] == ["Keep the result", "Roll again (1 benny)"]
+    again = replace(campaign.answer_request(offer.id, "reroll"), dice=[5, 1])
+    assert campaign.perform(again).reading == "rolled 3, chose to roll again"
+    (offer,) = campaign.do("percentile.check", character="Ava", dice=[60, 6]).follow_ups
+    assert [one.cost for one in offer.choices] == ["", "16 luck"]
+
+
+@pytest.mark.parametrize("name", library.names())
+def test_each_action_has_a_label_and_each_input_its_help(name):
+    for action in read_file(library.text(name)).action.values():
+        asks = [line for line in action.roll.splitlines() if line.startswith("ask ")]
+        assert action.label and [line for line in asks if "#" not in line] == []
+
+
+@pytest.mark.parametrize(
+    ("words", "fault"),
+    [
+        ('{ sise = "dice pool" }', "has no 'sise'. Did you mean size"),
+        ('{ size = "" }', "must see the input size"),
+        ("{ size = 3 }", "Give each name its words"),
+    ],
+)
+def test_faulty_words_are_refused(table, words, fault):
+    text = f'name = "own"\n[action.try]\nroll = "ask size = 2; size d6"\nwords = {words}'
+    with pytest.raises(Refusal, match=f"line 4.*{fault}"):
+        table.do("rules", text=text)

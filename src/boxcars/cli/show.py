@@ -99,13 +99,14 @@ def show_waiting(follow_up: Waiting, lead: str, *, kept: bool = True) -> None:
                 (option.note and f": {option.note}", "dim"),
                 (" (best)" * option.best, "green"),
             ]
-            line((f"{len(offered)}  ", "bold yellow"), option.label, *advice, indent=4, hang=3)
+            line((f"{len(offered)}  ", "bold yellow"), option.caption, *advice, indent=4, hang=3)
         return
     if follow_up.kind == CHOICE:
         # Its options differ in one word, so one command shows how to give any of them.
         for option in options:
             best = (" (best)" * option.best, "bold green")
-            line(option.label, (option.note and f": {option.note}", "dim"), best, indent=4)
+            cost = f" ({option.cost})" * bool(option.cost)
+            line(option.label, cost, (option.note and f": {option.note}", "dim"), best, indent=4)
         options = [max(options, key=lambda option: option.best)] if kept else []
     if follow_up.kind in (ASK, THROW):
         line((f"{program}answer {follow_up.id}", "yellow"), indent=6, wrap=False)

@@ -44,6 +44,8 @@ class Formula(ABC):
     asks: "tuple[AskLine, ...]" = ()
     inputs: dict[str, int] = {}
     """A value for each of its `asks`."""
+    words: Mapping[str, str] = {}
+    """What players read in place of its names and its options."""
     has_choices = False
     results = 1
     """How many separate results it gives."""

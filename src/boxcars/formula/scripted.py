@@ -1,6 +1,6 @@
 """A formula that is a script. The solver is loaded only when odds are asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -25,8 +25,10 @@ _PILOT_ROLLS = 30
 class ScriptFormula(Formula):
     """Its inputs are checked when they are first used."""
 
-    def __init__(self, script: Script, given: Inputs | None = None) -> None:
-        self.script, self._given = script, given
+    def __init__(
+        self, script: Script, given: Inputs | None = None, words: Mapping[str, str] | None = None
+    ) -> None:
+        self.script, self._given, self.words = script, given, words or {}
         self.text, self.asks, self.has_choices = script.text, script.inputs, script.has_choices
         self.grades, self.successes = script.grades, script.successes
         is_number = script.gives == "number"
@@ -42,13 +44,13 @@ class ScriptFormula(Formula):
         return settle(self.script, self._given)
 
     def given(self, inputs: Inputs) -> Self:
-        other = type(self)(self.script, inputs)
+        other = type(self)(self.script, inputs, self.words)
         other.sheet = self.sheet
         return other
 
     def roll(self, dice: Dice, choices: Sequence[object] | None = None) -> ScriptRoll:
         answers = [BEST] * self.has_choices if choices is None else choices
-        return ScriptRoll(self.script, dice, self._given, answers)
+        return ScriptRoll(self.script, dice, self._given, answers, words=self.words)
 
     def odds(self, depth: int | None = None) -> Distribution[Any]:
         from boxcars.scripts.odds import script_odds

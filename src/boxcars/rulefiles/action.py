@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from msgspec.structs import replace
+
 from boxcars.errors import NotAllowed, Refusal
 from boxcars.formula.scripted import ScriptFormula
 from boxcars.kit import Arg, Character, Table
@@ -34,6 +36,7 @@ class ActionOfFile(Action):
         self.declared = declared = rule.file.action[name]
         example = " ".join([rule.name, name, "Ava", *["Troll"] * declared.target])
         super().__init__(rule, f"{rule.name}.{name}", self._run, example, gm=declared.gm)
+        self.title = declared.label or self.title
         self._rule, self._roll, self._references = rule, roll, references
         self._returns = (type(None),) if roll.is_empty else (FileCheck,)
         self.edits_sheets = False
@@ -69,7 +72,10 @@ class ActionOfFile(Action):
         whom = Param(name="target", kind="character", arg=target, positional=True, required=True)
         about_choices = Arg("Answer its choices in order, or say best.")
         choose = Param(name="choose", kind="texts", arg=about_choices, optional=True)
-        inputs = map(self._input, script.inputs)
+        inputs = [
+            replace(one, arg=replace(one.arg, label=declared.words.get(one.name, "")))
+            for one in map(self._input, script.inputs)
+        ]
         return [who, *[whom] * declared.target, *inputs, *[choose] * script.has_choices]
 
     def _input(self, one: AskLine) -> Param:
@@ -116,7 +122,8 @@ class ActionOfFile(Action):
             sheet = made_up(sheet)
         script = read_roll(declared.roll, sheet, scope.settings).script
         typed = {name: str(value) for name, value in given.items()}
-        formula, is_picked = with_inputs(table, ScriptFormula(script), character, typed)
+        worded = ScriptFormula(script, words=declared.words)
+        formula, is_picked = with_inputs(table, worded, character, typed)
         scope.values, scope.names = dict(formula.inputs), (*self._roll.names(), *declared.choice)
         scope.grades = formula.grades
         self._keep_target_secret(scope)
@@ -149,12 +156,15 @@ class ActionOfFile(Action):
             say=declared.say,
             paid=paid,
             priced=declared.choice,
+            words=declared.words,
             luck=declared.luck,
             secret_target=True in sides and scope.is_secret(target),
         )
 
     def _headline(self, character: Character | None, target: Character | None) -> str:
-        what = f"{self.title}{f' on {target}' if target else ''} ({self.rule.title})"
+        what = self.title + f" on {target}" * bool(target)
+        # A bare command such as "roll" needs its rule beside it.
+        what += f" ({self.rule.title})" * (not self.declared.label)
         return f"{character}: {what}" if character else what
 
     def _keep_target_secret(self, scope: Scope) -> None:

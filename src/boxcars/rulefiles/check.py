@@ -47,6 +47,7 @@ class FileCheck(ScriptCheck, frozen=True, omit_defaults=True):
     """What was paid before the roll."""
     priced: dict[str, Priced] = {}
     """What its choices cost, and lead to."""
+    words: dict[str, str] = {}
     choices_paid: int = 0
     """How many of its choices were paid for before this part of the roll."""
 
@@ -64,7 +65,7 @@ class FileCheck(ScriptCheck, frozen=True, omit_defaults=True):
 
     @property
     def formula(self) -> ScriptFormula:
-        return ScriptFormula(self.roll.script, self.inputs)
+        return ScriptFormula(self.roll.script, self.inputs, self.words)
 
     @property
     def open_to_luck(self) -> bool:  # type: ignore[override]
@@ -159,6 +160,14 @@ class FileCheck(ScriptCheck, frozen=True, omit_defaults=True):
     def ask_choice(self, table: Table, result: FormulaResult, **data: object) -> None:
         is_priced = result.waiting and result.waiting.name in self.priced
         super().ask_choice(table, result, **({"priced": self.rule} if is_priced else {}))
+
+    def cost_of(self, table: Table, result: FormulaResult, option: str) -> str:
+        assert result.waiting
+        priced = self.priced.get(result.waiting.name)
+        if not priced or (scope := self._scope(table)) is None:
+            return ""
+        _, scope.values = self._choice(result.faces, [*result.choices, option])
+        return scope.cost_text(priced.pay)
 
     def after_choice(self, table: Table, result: FormulaResult, answer: str) -> Self:
         """The first answer is paid for before any more dice are rolled."""

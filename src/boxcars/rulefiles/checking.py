@@ -1,5 +1,6 @@
 """Finding the faults in a rule file's scripts and names, before any of it is used."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -92,6 +93,7 @@ class Checker:
             after.names[RESULT] = script.result_kinds
         self._priced(path, action, action, before, after, script.grades)
         self._sentence((*path, "say"), action.say, action, after, script.grades)
+        self._words((*path, "words"), action, roll)
         for choice, priced in action.choice.items():
             at = (*path, "choice", choice)
             if (node := roll.choices().get(choice)) is None:
@@ -104,6 +106,16 @@ class Checker:
             then = Kinds({**known, **own}, fields=after.fields)
             later = Kinds({**after.names, **own}, fields=after.fields)
             self._priced(at, priced, action, then, later, script.grades)
+
+    def _words(self, path: Path, action: FileAction, roll: ActionRoll) -> None:
+        known = {*WORD.findall(action.roll.lower()), *re.findall('"([^"]*)"', action.roll.lower())}
+        inputs = [one.name for one in roll.script.inputs]
+        for name, words in action.words.items():
+            if name not in known:
+                fix = f"Did you mean {close}?" if (close := near(name, known)) else "Take it out."
+                raise self._source.fault(path, f"The roll has no {quoted(name)}. {fix}")
+            if name in inputs and not words:
+                raise self._source.fault(path, f"Players must see the input {name}. Give it words.")
 
     def _priced(
         self,

@@ -113,6 +113,8 @@ def _priced(keys: TableKeys, fields: Iterable[str]) -> dict[str, Any]:
 def _action(keys: TableKeys, fields: Iterable[str]) -> FileAction:
     choices = keys.named("choice", Priced.__struct_fields__)
     return FileAction(
+        label=keys.line("label", MAX_NAME),
+        words=_words(keys),
         help=keys.text("help").strip(),
         gm=bool(keys.get("gm", bool)),
         target=bool(keys.get("target", bool)),
@@ -122,6 +124,16 @@ def _action(keys: TableKeys, fields: Iterable[str]) -> FileAction:
         choice={name: Priced(**_priced(one, fields)) for name, one in choices},
         **_priced(keys, fields),
     )
+
+
+def _words(keys: TableKeys) -> dict[str, str]:
+    given = keys.values.get("words", {})
+    if not isinstance(given, dict) or not all(type(one) is str for one in given.values()):
+        raise keys.fault("words", 'Give each name its words, as in words = { n = "dice pool" }.')
+    return {
+        " ".join(name.lower().split()): " ".join(keys.checked("words", one, MAX_NAME).split())
+        for name, one in given.items()
+    }
 
 
 def _needs(keys: TableKeys) -> Iterator[Need]:

@@ -19,6 +19,7 @@ from boxcars.rulefiles.source import plain_key
 from boxcars.rulefiles.structure import TARGET, Changes, Need, Verb
 from boxcars.scripts.values import Anything, as_number, as_single, as_text
 from boxcars.text import same
+from boxcars.text.english import counted, listed, singular
 from boxcars.text.values import MAX_NUMBER
 
 
@@ -211,6 +212,15 @@ class Scope:
                 )
             self._move(slot, slot.value - amount, is_harm=False)
         return paid
+
+    def cost_text(self, costs: Mapping[str, str]) -> str:
+        """Such as `1 benny`. A number that the sheet has lost is left out."""
+        parts = []
+        for key, text in costs.items():
+            if self.has(key) and self.can_read(text) and (amount := self.number(text)) > 0:
+                name = self.slot(key).name.replace("_", " ")
+                parts.append(counted(amount, singular(name), name))
+        return listed(parts) if parts else ""
 
     def amounts(self, changes: Changes) -> dict[tuple[Verb, str], int]:
         """Every formula is worked out before any number changes."""

@@ -82,6 +82,7 @@ class Priced(Changes, frozen=True, kw_only=True, omit_defaults=True):
 class FileAction(Priced, frozen=True, kw_only=True, omit_defaults=True):
     """`[action.NAME]`. A `roll` of nothing but `ask` lines gives flags, and rolls nothing."""
 
+    label: str = ""
     help: str = ""
     gm: bool = False
     target: bool = False
@@ -91,6 +92,8 @@ class FileAction(Priced, frozen=True, kw_only=True, omit_defaults=True):
     say: str = ""
     choice: dict[str, Priced] = {}
     """By the name of a `choose` in the roll. No reroll takes any of this back."""
+    words: dict[str, str] = {}
+    """What players read in place of a name or an option of the roll. Empty words hide a name."""
 
 
 class RuleFile(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):

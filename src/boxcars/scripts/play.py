@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -29,6 +29,7 @@ from boxcars.scripts.values import (
     has_text,
 )
 from boxcars.text import listed, sentence
+from boxcars.text.names import as_read
 
 if TYPE_CHECKING:
     from boxcars.scripts.advice import OptionOdds, OptionWeigher
@@ -49,6 +50,7 @@ class ShownName(NamedTuple):
     value: str
     said: str = ""
     """Its part of the roll's reading."""
+    is_choice: bool = False
 
     def __str__(self) -> str:
         dice = [
@@ -78,7 +80,7 @@ class OpenChoice(Exception):
         if self.among:
             return "Which dice do you choose?"
         # A name of a letter or two tells a player nothing.
-        name = _public(self.name)
+        name = as_read(self.name, {})
         return f"What do you choose for {name}?" if len(name) > 2 else "Which do you choose?"
 
     def advice(self) -> "OptionOdds | None":
@@ -160,8 +162,13 @@ class ScriptRoll(Rolled):
         given: Inputs | None = None,
         choices: Sequence[object] = (),
         depth: int | None = None,
+        words: Mapping[str, str] | None = None,
     ) -> None:
-        """`choices` answers its choices in order, each with a label or `best`."""
+        """`choices` answers its choices in order, each with a label or `best`.
+
+        `words` are what players read in place of its names and its options.
+        """
+        self._words = words or {}
         if choices and not script.has_choices:
             raise Refusal("This script has no choose, so it takes no answers. Leave them out.")
         self._script, inputs = script, settle(script, given)
@@ -204,10 +211,11 @@ class ScriptRoll(Rolled):
             [one for one in self._named if one.name or any(dice for _, dice in one.records)],
             _MOST_NAMES_SHOWN // 2,
         )
+        shown = partial(_as_shown, words=self._words)
         if len(named) <= _MOST_NAMES_SHOWN:
-            return list(map(_as_shown, named))
+            return list(map(shown, named))
         gap = ShownName(f"… {len(named) - 2 * half:,} more …", [], "")
-        return [*map(_as_shown, named[:half]), gap, *map(_as_shown, named[-half:])]
+        return [*map(shown, named[:half]), gap, *map(shown, named[-half:])]
 
     def dice(self) -> Iterator[ShownDie]:
         for number, one in enumerate(self._shown):
@@ -215,7 +223,13 @@ class ScriptRoll(Rolled):
             yield from one.dice[1:]
 
     def reading(self) -> str:
-        words = ", ".join(one.said for one in self._shown if one.said)
+        said, latest = [], dict[str, str]()
+        for one in self._shown:
+            # A name that has not changed is not read out again.
+            if one.said and (one.is_choice or latest.get(one.name) != one.said):
+                said.append(one.said)
+                latest[one.name] = one.said
+        words = ", ".join(said)
         words = words if len(words) <= _LONGEST_READING else "…" + words[-_LONGEST_READING:]
         more = not_shown(sum(len(one.dice) for one in self._shown))
         return "; ".join(filter(None, [more, words]))
@@ -233,12 +247,7 @@ class ScriptRoll(Rolled):
         return ": ".join(filter(None, [", ".join(filter(None, map(str, self._shown))), verdict]))
 
 
-def _public(name: str) -> str:
-    """A name as players read it. One that starts with `_` is the script's own business."""
-    return "" if name.startswith("_") else name.replace("_", " ")
-
-
-def _as_shown(named: NamedValue) -> ShownName:
+def _as_shown(named: NamedValue, words: Mapping[str, str]) -> ShownName:
     dice, value = [], named.value
     for record in named.records:
         texts = building.labels_of(getattr(record[0], "sides", None))
@@ -246,12 +255,13 @@ def _as_shown(named: NamedValue) -> ShownName:
             label = as_text(texts[die.face]) if die.face in texts else None
             dice.append(replace(die, label=label, exploded=False))
     # A record only carries values from one part of the script to another.
-    name, text = "" if type(value) is tuple else _public(named.name), as_text(value)
+    name, text = "" if type(value) is tuple else as_read(named.name, words), as_text(value)
     if type(value) is FallenDice and len(value) > _MOST_DICE_SHOWN:
         size = f"{len(value):,}"
         text = f"{size} cards" if has_text(value) else f"{as_single(value)} in {size} dice"
     if named.is_choice:
-        return ShownName(name, dice, text, f"chose {text}")
+        chosen = f"to {verb}" if (verb := words.get(text.lower())) else text
+        return ShownName(name, dice, text, f"chose {chosen}", is_choice=True)
     kept = sorted(die.text for die in dice if die.mark != "dropped")
     if not name or (type(value) is FallenDice and dice and sorted(map(as_text, value)) == kept):
         return ShownName(name, dice, "")

@@ -46,3 +46,10 @@ def full_stop(text: str) -> str:
 def sentence(text: str) -> str:
     """With a capital letter, and the rest as it is."""
     return text[:1].upper() + text[1:]
+
+
+def singular(noun: str) -> str:
+    """Of a regular plural. A word such as `stress` or `focus` stays as it is."""
+    if noun.endswith("ies") and len(noun) > 4:
+        return noun[:-3] + "y"
+    return noun if noun.endswith(("ss", "us", "is", "os")) else noun.removesuffix("s")

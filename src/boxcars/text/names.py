@@ -1,7 +1,7 @@
 """Matching names as people type them."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from boxcars.errors import Refusal
@@ -122,3 +122,8 @@ def pick(typed: str, names: Iterable[str], missing: str, if_none: str = "") -> s
         raise Refusal(f"{missing} Did you mean {close}?")
     way_out = f"Choose {listed(names, 'or')}." if names else if_none
     raise Refusal(f"{missing} {way_out}".strip())
+
+
+def as_read(name: str, words: Mapping[str, str]) -> str:
+    """A name of a script's as players read it. One that starts with `_` is its own business."""
+    return words.get(name, "" if name.startswith("_") else name.replace("_", " "))

@@ -23,6 +23,14 @@ class Option(msgspec.Struct, frozen=True):
     note: str = ""
     """Such as its odds."""
     best: bool = False
+    words: str = ""
+    """What its button says, if not the label by which it is answered."""
+    cost: str = ""
+
+    @property
+    def caption(self) -> str:
+        """All that a button of one line says, but for the note."""
+        return (self.words or self.label) + f" ({self.cost})" * bool(self.cost)
 
 
 class Waiting(msgspec.Struct, frozen=True):
@@ -57,9 +65,8 @@ def _option(table: Table, follow_up: FollowUp, choice: Choice) -> Option:
         for name, value in choice.arguments.items()
         if table.by.gm or not is_blind(follow_up)
     }
-    return Option(
-        choice.label, choice.action, arguments, action.rolls, applies, choice.note, choice.best
-    )
+    shown = choice.note, choice.best, choice.words, choice.cost
+    return Option(choice.label, choice.action, arguments, action.rolls, applies, *shown)
 
 
 def waiting(table: Table, follow_ups: list[FollowUp]) -> list[Waiting]:

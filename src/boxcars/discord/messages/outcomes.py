@@ -192,7 +192,7 @@ def offers(
         for index, choice in enumerate(follow_up.choices):
             if not choice.open:
                 continue
-            noted = " · ".join(filter(None, ["★ " * choice.best + choice.label, choice.note]))
+            noted = " · ".join(filter(None, ["★ " * choice.best + choice.caption, choice.note]))
             words = label(mark + noted, MAX_LABEL) or f"Choice {index + 1}"
             buttons.append(MessageButton(words, Press(controls.tag, follow_up.id, index)))
             if size(mark + noted) > MAX_LABEL:

@@ -23,6 +23,10 @@ class Choice(msgspec.Struct, frozen=True, omit_defaults=True):
     note: str = ""
     """A few words to show beside it, such as its odds."""
     best: bool = False
+    words: str = ""
+    """What its button says, if not the label by which it is answered."""
+    cost: str = ""
+    """What taking it costs, such as `1 benny`."""
 
 
 class FollowUp(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):

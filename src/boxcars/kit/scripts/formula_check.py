@@ -1,6 +1,6 @@
 """A roll of a formula, as a Check. Each subclass is one way of storing the formula."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -11,6 +11,7 @@ from boxcars.formula import Formula
 from boxcars.kit.play.check import Check, Result, Rounding
 from boxcars.odds import Distribution
 from boxcars.text import sentence
+from boxcars.text.names import as_read
 
 if TYPE_CHECKING:
     from boxcars.notation.result import Rolled
@@ -118,14 +119,17 @@ class FormulaCheck(Check[FormulaResult], frozen=True):
         if result.results:
             return "Results: " + ", ".join(str(self.outcome(one)) for one in result.results)
         if result.fields is not None:
-            return sentence(", ".join(in_words(*field) for field in result.fields.items()))
+            words, (first, *rest) = self.formula.words, result.fields.items()
+            # A rule that words its fields for players spares them those that are 0.
+            fields = [first, *(one for one in rest if one[1] or not words)]
+            return sentence(", ".join(in_words(*field, words) for field in fields))
         if result.grade is None:
             return f"Total {result.total}"
         total = "" if result.total is None else f" ({result.total})"
         return sentence(result.grade or "blank") + total
 
 
-def in_words(name: str, value: object) -> str:
+def in_words(name: str, value: object, words: Mapping[str, str] | None = None) -> str:
     """A name of a script's with its value."""
     said = ("no", "yes")[value] if isinstance(value, bool) else str(value) or "blank"
-    return f"{name.replace('_', ' ')} {said}"
+    return f"{as_read(name, words or {})} {said}".lstrip()

@@ -85,12 +85,21 @@ class ScriptCheck(FormulaCheck, frozen=True):
         """False if the odds of its options would give a hidden number away."""
         return True
 
+    def cost_of(self, table: Table, result: FormulaResult, option: str) -> str:
+        """What it costs to go on with that option, in words."""
+        return ""
+
     def ask_choice(self, table: Table, result: FormulaResult, **data: object) -> None:
         waiting = self.formula.replay(result.faces, result.choices).waiting
-        is_open = self.shows_prospects()
+        is_open, words = self.shows_prospects(), self.formula.words
         advice = waiting.advice() if is_open else None
         offers = [
-            Choice(label, "choose", {"option": label, "entry": table.entry})
+            Choice(
+                label,
+                "choose",
+                {"option": label, "entry": table.entry},
+                words=sentence(words.get(label.lower(), "")),
+            )
             for label in waiting.labels
         ]
         if advice is not None:
@@ -102,15 +111,16 @@ class ScriptCheck(FormulaCheck, frozen=True):
                 means = {option.label: option.mean for option in advice.options}
                 offers.sort(key=lambda offer: (not offer.best, -means[offer.label]))
         roller = table.cast[self.character] if self.character else None
-        words = f"{roller}: " * bool(roller) + waiting.question
-        words += "" if advice or not is_open else " Its odds are too much to work out in mid-roll."
+        text = f"{roller}: " * bool(roller) + waiting.question
+        text += "" if advice or not is_open else " Its odds are too much to work out in mid-roll."
         if len(offers) > _MOST_OFFERED:
-            words += f" These are {_MOST_OFFERED} of its {len(offers):,} options."
+            text += f" These are {_MOST_OFFERED} of its {len(offers):,} options."
         # A player cannot choose between dice that they may not see.
         owner = None if table.seen_by == [] else self.character
         person = table.by.id if roller is None and table.seen_by != [] else None
         data["entry"], offers = table.entry, offers[:_MOST_OFFERED]
-        table.apply([Open(CHOICE, words, offers, owner, self.character, data, person=person)])
+        offers = [replace(one, cost=self.cost_of(table, result, one.label)) for one in offers]
+        table.apply([Open(CHOICE, text, offers, owner, self.character, data, person=person)])
 
     def _prospect(self, odds: Distribution[Any]) -> str:
         first = next(outcome for outcome, _ in odds.weights())
@@ -147,7 +157,8 @@ def with_inputs(
 ) -> tuple[Formula, bool]:
     """With its inputs as typed, and whether any was picked from the roller's sheet.
 
-    The table's explanation gains what each is. A switch that is off goes without saying.
+    The table's explanation gains what each is. A switch that is off goes without saying, and so
+    does a 0 that a rule with words for its players starts at.
     """
     typed: dict[str, int | bool | str] = dict(given)
     picked = {}
@@ -157,10 +168,12 @@ def with_inputs(
         if one.pick and not str(answer).lstrip("+-−").isdecimal():
             picked[one.name], typed[name] = _from_sheet(roller, one.name, one.pick, answer)
     formula = formula.given(typed)
+    words, usual = formula.words, {one.name: one.default for one in formula.asks}
     said = ", ".join(
-        in_words(name, value).removesuffix(" yes") + f" ({picked.get(name)})" * (name in picked)
+        in_words(name, value, words).removesuffix(" yes")
+        + f" ({picked.get(name)})" * (name in picked)
         for name, value in formula.inputs.items()
-        if value is not False
+        if value is not False and not (words and value == usual[name] == 0)
     )
     table.explanation = "; ".join(filter(None, [table.explanation, sentence(said)]))
     return formula, bool(picked)

@@ -4,12 +4,12 @@ from contextlib import suppress
 
 import msgspec
 
-from boxcars.campaign import Actor, Campaign
+from boxcars.campaign import Actor, Campaign, Outcome
 from boxcars.campaign.views.waiting import Waiting
 from boxcars.errors import BoxcarsError
 from boxcars.kit.arguments.params import Param
 from boxcars.kit.game.dying import DYING
-from boxcars.kit.play.followup import THROW
+from boxcars.kit.play.followup import CHOICE, THROW
 from boxcars.kit.rule.action import Action
 
 MOST_OPEN = 2
@@ -26,6 +26,7 @@ class ChoiceView(msgspec.Struct, frozen=True):
     options: list[Param]
     note: str
     best: bool
+    cost: str
 
 
 class FollowUpView(msgspec.Struct, frozen=True):
@@ -35,6 +36,8 @@ class FollowUpView(msgspec.Struct, frozen=True):
     text: str
     owner: str | None
     choices: list[ChoiceView]
+    so_far: Outcome | None = None
+    """The roll that has stopped at this choice."""
 
 
 class Strip(msgspec.Struct, frozen=True):
@@ -78,15 +81,22 @@ class Drawer:
                 choices.append(
                     ChoiceView(
                         index,
-                        choice.label,
+                        choice.words or choice.label,
                         rolls,
                         action.rerolls,
                         options,
                         choice.note,
                         choice.best,
+                        choice.cost,
                     )
                 )
-        return FollowUpView(one.id, one.text, one.owner, choices)
+        return FollowUpView(one.id, one.text, one.owner, choices, self._so_far(one))
+
+    def _so_far(self, one: Waiting) -> Outcome | None:
+        if one.kind != CHOICE:
+            return None
+        found = self._campaign.log(by=self._by, before=one.entry + 1, limit=1)
+        return next((entry for entry in found if entry.entry == one.entry), None)
 
     def strip(self, waiting: list[Waiting], seated: set[str]) -> Strip:
         """`seated` names those whose follow-ups are left to their players."""

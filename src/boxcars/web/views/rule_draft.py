@@ -17,6 +17,7 @@ T = TypeVar("T")
 Place: TypeAlias = tuple[str | int, ...]
 """The way down to one field of a draft, such as `("actions", 0, "roll")`."""
 
+_FIELDS = ["label", "help", "least", "most", "default", "choices", "roll", "words", "needs", "say"]
 _ABOUT = ("name", "title", "credit", "manual", "dead")
 _ON_RESULT = re.compile(r'result = "([^"]+)"|if result = "([^"]+)" then ([\w@.+\- ]+) else (\S+)')
 
@@ -70,6 +71,13 @@ class NeedRow(msgspec.Struct):
     or_else: str = ""
 
 
+class WordsRow(msgspec.Struct):
+    """What players read in place of a name."""
+
+    name: str = ""
+    words: str = ""
+
+
 class ChoiceForm(msgspec.Struct):
     """What a choice in mid-roll costs."""
 
@@ -91,6 +99,8 @@ class ActionForm(msgspec.Struct):
     needs: list[NeedRow] = []
     say: str = ""
     choices: list[ChoiceForm] = []
+    label: str = ""
+    words: list[WordsRow] = []
 
 
 class RuleDraft(msgspec.Struct):
@@ -150,9 +160,9 @@ def _priced(one: structure.Priced) -> tuple[list[ChangeRow], list[NeedRow]]:
 def _form(name: str, one: structure.FileAction) -> ActionForm:
     roll = one.roll.rstrip("\n")
     choices = [ChoiceForm(choice, *_priced(priced)) for choice, priced in one.choice.items()]
-    return ActionForm(
-        name, one.help, one.gm, one.target, one.luck, roll, *_priced(one), one.say, choices
-    )
+    about = name, one.help, one.gm, one.target, one.luck
+    words = [WordsRow(*item) for item in one.words.items()]
+    return ActionForm(*about, roll, *_priced(one), one.say, choices, one.label, words)
 
 
 def _rows(changes: structure.Changes) -> Iterator[ChangeRow]:
@@ -215,7 +225,7 @@ class Written:
     def _put(self, tables: dict[str, T], path: Path, place: Place, table: T) -> None:
         tables[_free(plain_key(path[-1]), tables)] = table
         self._note(path, (*place, "name"))
-        for key in ("help", "least", "most", "default", "choices", "roll", "needs", "say"):
+        for key in _FIELDS:
             self._note((*path, key), (*place, key))
 
     def _action(self, form: ActionForm, path: Path, place: Place) -> structure.FileAction:
@@ -224,6 +234,8 @@ class Written:
             own = (*path, "choice", one.name), (*place, "choices", at)
             self._put(choices, *own, structure.Priced(**self._price(one, *own)))
         return structure.FileAction(
+            label=form.label.strip(),
+            words={one.name.strip(): one.words.strip() for one in form.words if one.name.strip()},
             help=form.help.strip(),
             gm=form.gm,
             target=form.target,
