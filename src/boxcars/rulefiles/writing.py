@@ -12,19 +12,9 @@ from tomlkit.items import Table
 from boxcars.rulefiles.source import plain_key
 from boxcars.rulefiles.structure import GAME_KEYS, MOMENTS, RuleFile
 
-_CHANGES = ("gain", "lose", "set")
 _ORDER = (
-    "title",
-    "help",
-    "gm",
-    "target",
-    "luck",
-    "roll",
-    "words",
-    "needs",
-    "pay",
-    *_CHANGES,
-    "say",
+    *("label", "help", "gm", "target", "luck", "roll", "needs"),
+    *("pay", "gain", "lose", "set", "say", "words"),
 )
 _HEADINGS = {"sheet": 2, "settings": 2, "action": 2, "choice": 2} | dict.fromkeys(MOMENTS, 1)
 """How many levels of tables, from each of these keys down, stand under headings."""

@@ -145,7 +145,9 @@ def _control(action: Action, param: Param) -> Control:
 
 
 def _groups(action: Action) -> list[Group]:
+    # A page answers a roll's choices as they come, with buttons.
     params = [one for one in action.own_params if one is not action.subject]
+    params = [one for one in params if one.name != "choose"]
     controls = [_control(action, param) for param in params]
     only = (action.short_name,)
     kinds: tuple[tuple[tuple[type, ...], Layout], ...] = (
