@@ -8,7 +8,7 @@ GROUPS = {
     "Dice": "roll odds save choose saved forget reset",
     "In a fight": "turns next throw throws hurt heal tag untag change enter exit forecast",
     "Between fights": "ask asks contest countdown countdowns note rest pass give",
-    "Characters": "add sheet party set rename retire",
+    "Characters": "add sheet party set level learn rename retire",
     "Keeping the books": "waiting answer undo redo log end settle verify",
     "The campaign": (
         "new use campaigns rename-campaign settings rules import export backup restore"

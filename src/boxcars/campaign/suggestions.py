@@ -65,6 +65,11 @@ class Suggestions:
                 return (*names, *self._named_checks(owner))
             case "moves":
                 return (one.name for one in campaign.rolls_for(owner, by=by) if one.is_move)
+            case "classes" | "armour" | "book":
+                from boxcars.rulefiles.book_parsing import book_of
+
+                book = book_of(campaign.rules())
+                return {"classes": book.classes, "armour": book.armour, "book": book.moves}[source]
             case "throws":
                 groups = (one for one in self._game.checks.values() if one.kind == "save")
                 return (name for group in groups for name in group.names)

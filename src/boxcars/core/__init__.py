@@ -15,6 +15,8 @@ rule.actions = ACTIONS = LazyActions(
         "rolls.saving": "save forget saved",
         "rolls.resetting": "reset",
         "characters.numbers": "change",
+        "characters.levels": "level",
+        "characters.learning": "learn",
         "characters.giving": "give",
         "fight.life": "hurt heal",
         "fight.rests": "rest pass",

@@ -53,6 +53,10 @@ def _game(source: FileText, rule_name: str, taken: frozenset[str], *, thorough: 
         from boxcars.rulefiles.game_checking import GameChecker
 
         GameChecker(source, file, game).all()
+        if game.book:
+            from boxcars.rulefiles.book_checking import BookChecker
+
+            BookChecker(source, file, game).all()
     rule = _rule(source, replace(file, name=rule_name or file.name), taken, thorough=thorough)
     rule.game = game
     return rule

@@ -9,17 +9,27 @@ from boxcars.rulefiles import library
 from boxcars.rulefiles.keys import TableKeys
 from boxcars.rulefiles.parsing import game_keys
 from boxcars.rulefiles.source import FileText, plain_key
-from boxcars.rulefiles.structure import DYING, GAME_KEYS, MAX_ENTRIES, MAX_FORMULA, MAX_ITEMS
+from boxcars.rulefiles.structure import (
+    BOOK_KEYS,
+    DYING,
+    GAME_KEYS,
+    MAX_ENTRIES,
+    MAX_FORMULA,
+    MAX_ITEMS,
+)
 from boxcars.text import fold, listed, quoted
 from boxcars.text.values import MAX_NAME
 
 
 def game_of(source: FileText, name: str) -> HostGame:
     keys = TableKeys(source, (), game_keys(source), GAME_KEYS)
-    given: dict[str, Any] = {"name": name}
+    given: dict[str, Any] = {
+        "name": name,
+        "book": [key for key in BOOK_KEYS if keys.values.get(key)],
+    }
     if isinstance(keys.values.get(DYING), str):
         given[DYING] = _borrowed(keys)
-    game: HostGame = _struct(keys, types.type_info(HostGame), given)
+    game: HostGame = struct_of(keys, types.type_info(HostGame), given)
     return game
 
 
@@ -35,7 +45,7 @@ def _borrowed(keys: TableKeys) -> Dying:
     )
 
 
-def _struct(keys: TableKeys, kind: Any, given: dict[str, Any]) -> Any:
+def struct_of(keys: TableKeys, kind: Any, given: dict[str, Any]) -> Any:
     for field in kind.fields:
         if field.name in keys.values and field.name not in given:
             given[field.name] = _value(keys, field.name, field.type)
@@ -51,12 +61,12 @@ def _value(keys: TableKeys, key: str, kind: types.Type) -> Any:
             return _value(keys, key, kind.types[0])
         case types.StructType():
             inner = TableKeys(keys.source, (*keys.path, key), value, kind.cls.__struct_fields__)
-            return _struct(inner, kind, {})
+            return struct_of(inner, kind, {})
         case types.DictType(value_type=types.StructType() as each):
             named = keys.named(key, each.cls.__struct_fields__)
-            return {name: _struct(one, each, {}) for name, one in named}
+            return {name: struct_of(one, each, {}) for name, one in named}
         case types.DictType():
-            return _texts_by_name(keys, key)
+            return texts_by_name(keys, key)
         case types.ListType():
             return _words(keys, key, MAX_ITEMS)
         case types.LiteralType():
@@ -96,7 +106,7 @@ def _words(keys: TableKeys, key: str, most: int) -> list[str]:
     return [" ".join(keys.checked(key, one, MAX_NAME).split()) for one in words if one.strip()]
 
 
-def _texts_by_name(keys: TableKeys, key: str) -> dict[str, str]:
+def texts_by_name(keys: TableKeys, key: str) -> dict[str, str]:
     """A table whose keys are the author's own. In a group of checks, a list of them will do."""
     table = keys.values[key]
     if isinstance(table, dict):

@@ -7,12 +7,16 @@ import msgspec
 
 from boxcars.kit.play.host import HostGame
 
-MAX_CHARACTERS = 30_000
+MAX_CHARACTERS = 60_000
 MAX_ITEMS = 20
 """Of sheet numbers, of settings, of actions, and of any one action's needs, inputs or changes."""
 MAX_FORMULA = 1_000
 
-GAME_KEYS = tuple(key for key in HostGame.__struct_fields__ if key != "name")
+BOOK_KEYS = ("making", "classes", "armour", "moves")
+GAME_KEYS = (
+    *(key for key in HostGame.__struct_fields__ if key not in ("name", "book")),
+    *BOOK_KEYS,
+)
 """What a game's file may hold besides the keys of any rule file."""
 DYING = "dying"
 """The one of those that a rule may have too."""

@@ -126,6 +126,7 @@ def attacks_of(
             price=_price(one.cost, fighter),
         )
         for one in filter(is_aimed, saved)
+        if not one.part
     ]
     foes = [one for one in on_stage if one.monster != fighter.monster]
     foes = foes or [one for one in on_stage if one.id != fighter.id]

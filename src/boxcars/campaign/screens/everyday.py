@@ -20,6 +20,8 @@ def _made_much_of(game: HostGame) -> dict[str, object]:
         "trained": any("@trained" in one.number + one.roll for one in groups),
         "skill": any(one.any_skill and one.kind == "attack" for one in groups),
         "concentrate": game.concentration,
+        "class": game.has_classes,
+        "wears": "armour" in game.book,
         "rounds": game.tags,
         **dict.fromkeys(("resists", "immune", "vulnerable"), has_kinds),
     }

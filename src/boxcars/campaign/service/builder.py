@@ -114,6 +114,7 @@ class EntryBuilder:
             table.hide(request.hidden)
         dice = dice_for(request)
         self.amounts.use(action.name, dice)
+        table.has_real_dice = isinstance(dice, GivenDice)
         self._by_hand |= action.edits_sheets
         with guarded(f"The rule {action.rule.name}"), self._dice_explained():
             made = self.begin(request)

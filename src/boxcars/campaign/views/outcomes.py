@@ -217,7 +217,7 @@ def _common_changes(by: Actor, change: Change) -> Iterator[tuple[str, Any, Any]]
         if field in _BY_NAME:
             yield _BY_NAME[field].format(inside[0]), leaf.before, leaf.after
         elif not inside and field not in _UNSAID and (by.gm or (CORE, field) not in GM_ONLY):
-            yield field.replace("_", " "), leaf.before, leaf.after
+            yield field.replace("_", " ").replace("calling", "class"), leaf.before, leaf.after
 
 
 def _changed(table: Table, entry: Entry, change: Change) -> Iterator[Changed]:

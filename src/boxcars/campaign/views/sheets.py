@@ -88,6 +88,8 @@ class SheetView(msgspec.Struct, frozen=True, kw_only=True):
     offstage: bool = False
     own_notes: str = ""
     features: str = ""
+    calling: str = ""
+    wears: str = ""
     lists: dict[str, Any] = {}
     """What they are trained in, and what they resist."""
     abilities: dict[str, int] = {}
@@ -158,7 +160,7 @@ class SheetView(msgspec.Struct, frozen=True, kw_only=True):
         if not self.open:
             return view
         view |= {"group": self.group, "offstage": self.offstage, "own_notes": self.own_notes}
-        view |= {"features": self.features}
+        view |= {"features": self.features, "class": self.calling, "wears": self.wears}
         view |= {"abilities": self.abilities, "skills": self.skills, "gear": self.gear} | self.lists
         view |= {rule: part.values for rule, part in self.parts.items()}
         view |= {} if self.notes is None else {"notes": self.notes, "stat_block": self.stat_block}
@@ -219,6 +221,8 @@ def sheet_view(table: Table, character: Character, offers: Sequence[FollowUp] = 
         lists={name: getattr(sheet, name) for name in _LISTS if plays},
         own_notes=sheet.own_notes if plays else "",
         features=sheet.features if plays else "",
+        calling=sheet.calling if plays else "",
+        wears=sheet.wears if plays else "",
         name=character.name,
         id=character.id,
         monster=character.monster,

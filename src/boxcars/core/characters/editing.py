@@ -1,10 +1,12 @@
 """Adding, correcting, renaming and retiring characters."""
 
 import re
+from contextlib import nullcontext
 from typing import Annotated, Any
 
 from msgspec.structs import replace
 
+from boxcars.core.characters.following import following
 from boxcars.core.definition import rule
 from boxcars.core.fight import rounds, stage
 from boxcars.core.upkeep import require_own_upkeep
@@ -16,17 +18,26 @@ from boxcars.kit.game.life import is_down
 from boxcars.kit.game.tags import stop_concentrating
 from boxcars.kit.parts.field import Field
 from boxcars.kit.parts.rule_parts import rules_of
+from boxcars.kit.play.common import CORE
 from boxcars.text import alike, fold, listed, near, only, quoted, same, shortened
-from boxcars.text.values import NoNumber, merged
+from boxcars.text.values import NoNumber, is_none, merged
 
 Who = Annotated[Character, Arg("The character.")]
 Each = Annotated[Character, Arg("The character, or a list or a group.", each=True)]
 
 
+_FOLLOWED = (("abilities",), *((CORE, name) for name in ("counters", "calling", "wears")))
+
+
 def _fill(table: Table, character: Character, given: dict[str, Any]) -> None:
     fields = [field for field in fields_of(rules_of(table)) if field.param.name in given]
-    for field in fields:
-        field.set(table, character, given[field.param.name])
+    typed = next((given[one.param.name] for one in fields if one.set is set_counters), None)
+    counters = [one.name for one in read_counters(typed)] if typed and not is_none(typed) else []
+    is_named = any(one.path in _FOLLOWED[2:] for one in fields)
+    bears = any(one.path in _FOLLOWED for one in fields)
+    with following(table, character, counters, is_named=is_named) if bears else nullcontext():
+        for field in fields:
+            field.set(table, character, given[field.param.name])
     for field in fields:
         if field.param.kind == "scores" and (edits := given[field.param.name]):
             now = field.get(character)

@@ -1,16 +1,19 @@
 """Adding to any number on a sheet."""
 
 import re
+from contextlib import nullcontext
 from typing import Annotated
 
 import msgspec
 
+from boxcars.core.characters.following import following
 from boxcars.core.definition import rule
 from boxcars.core.fight.amounts import AmountWords, read_amount
 from boxcars.core.upkeep import require_own_upkeep
 from boxcars.errors import Command
 from boxcars.kit import Arg, Character, Private, Refusal, Table
 from boxcars.kit.game.numbers import LiveNumber, by_name, maximum_of, numbers_on
+from boxcars.kit.play.common import LEVEL
 from boxcars.text import pick, quoted, same, sentence
 
 
@@ -48,7 +51,9 @@ def change(
     if was + asked < min(found.least, was):
         spare = max(was - found.least, 0)
         raise Refusal(f"{character} has {was} {label}. Take no more than {spare}.")
-    found.add(asked)
+    bears = label in character.abilities or same(label, [LEVEL])
+    with following(table, character) if bears else nullcontext():
+        found.add(asked)
     if (now := _named(table, character, number).value) != was + asked:
         table.tell(character, f"{sentence(label)} stops at {now}.")
     # What was asked for, since what came of it would tell everyone the maximum.

@@ -12,6 +12,7 @@ from boxcars.core.forecast.fighters import Blow, Burst, Link, Supply, Tactic, To
 from boxcars.core.rolls.attacks import MISS, AimedResult
 from boxcars.core.rolls.by_name import saved_called
 from boxcars.core.rolls.moves.aiming import Aiming
+from boxcars.core.rolls.moves.boosting import paid_with
 from boxcars.core.rolls.moves.costs import owed
 from boxcars.core.rolls.moves.linking import MoveBook
 from boxcars.core.rolls.moves.odds import amount_odds, anonymous, ways
@@ -101,13 +102,14 @@ class Arms:
         self.unplayed: dict[str, Refusal | None] = {}
         """Those of them that do harm, but cannot be played. Some cannot even be rolled."""
         stock = self._stock()
-        own = [one for one in saved_rolls(table.documents, who.id) if one.is_move]
+        saved = saved_rolls(table.documents, who.id)
+        own = [paid_with(one, who) for one in saved if one.is_move and not one.part]
         for move in self._leading(own):
             if move.occasional:
                 self.unplayed[move.name] = None
             else:
                 self._take_up(move)
-        self._borrow([one for one in self._book.moves.values() if one.is_move and one not in own])
+        self._borrow([x for x in self._book.moves.values() if x.is_move and x not in saved])
         self.supplies = {name: stock[name] for one in self.tactics for name in one.needs}
 
     @property

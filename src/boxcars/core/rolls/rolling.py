@@ -44,6 +44,10 @@ def roll(
     extra: Annotated[
         str | None, Arg("More damage, this once, such as 2d6.", longest=2000, rare=True)
     ] = None,
+    using: Annotated[
+        str,
+        Arg("Pay for a move from a higher counter, such as Slot2.", suggest="stocks", rare=True),
+    ] = "",
     let: Let = None,
     choose: Annotated[
         list[str] | None, Arg("Answer a script's choices in order, or say best.", rare=True)
@@ -61,6 +65,13 @@ def roll(
 
     table.anyway, targets, inputs = anyway, at or [], read_pairs(let or [])
     called = preparing.call(table, text, character)
+    if called.saved and called.saved.cost:
+        from boxcars.core.rolls.moves.boosting import paid_with, require_payer
+
+        called = called._replace(saved=(paid := paid_with(called.saved, character, using)))
+        require_payer(paid, character)
+    else:
+        _refuse_flags(f"{called.name or 'That'} costs nothing.", using=using)
     saved, is_rules = called.saved, preparing.is_made_by_rule(table, called)
     is_move = saved is not None and saved.is_move
     if is_move and (extra or not preparing.is_plain_attack(table, called, character, targets)):

@@ -51,13 +51,14 @@ def _tell(table: Table, owner: Character | None, roll: SavedRoll, deed: str) -> 
     table.tell(owner, f"{roll.name}: {roll.wording}")
 
 
-def _point_out_missing(table: Table, owner: Character, roll: SavedRoll) -> None:
+def point_out_missing(table: Table, owner: Character, roll: SavedRoll) -> None:
     """The sheet may yet gain the value, so this refuses nothing."""
+    from boxcars.core.rolls.moves.boosting import paid_with
     from boxcars.core.rolls.moves.costs import owed
 
     numbers = SheetNumbers(table, owner)
     needs = [partial(numbers.values, text) for text in (roll.text, roll.damage or "", roll.heal)]
-    for need in (*needs, partial(owed, table, owner, [roll.cost])):
+    for need in (*needs, partial(owed, table, owner, [paid_with(roll, owner).cost])):
         try:
             need()
         except Refusal as missing:
@@ -102,6 +103,9 @@ def save(
     ] = "",
     skill: Annotated[
         str, _text("The skill that it hits by.", 60, suggest="skills", rare=True)
+    ] = "",
+    boost: Annotated[
+        str, Arg("What it gains for each step up, as from Slot1 to Slot2.", rare=True)
     ] = "",
     critical: Annotated[
         int | None, Arg("The lowest face that is a critical hit.", least=2, most=20, rare=True)
@@ -153,6 +157,7 @@ def save(
         else None,
         half=half,
         cost=cost,
+        boost=boost,
         concentrate=concentrate,
         then=then,
         routine=routine or [],
@@ -191,22 +196,29 @@ def save(
     return None
 
 
-def _keep(table: Table, character: Character | None, roll: SavedRoll) -> None:
+def put_saved(table: Table, character: Character | None, roll: SavedRoll) -> SavedRoll | None:
+    """Gives the one whose place it takes."""
     owner, name = character.id if character else None, roll.name
     saved = {one.name: one for one in saved_rolls(table.documents, owner)}
     old = saved.get(same(name, saved) or "")
     if (old is None or old.rows) and sum(not one.rows for one in saved.values()) >= MAX_SAVED:
         raise TooLarge(f"At most {MAX_SAVED} rolls can be saved. Forget one first.")
     roll = msgspec.structs.replace(roll, order=old.order if old else (table.entry, len(saved)))
-    _tell(table, character, roll, "save")
     if old:
         drop_saved(table.documents, owner, old)
+    table.documents.put(saved_key(owner, name), as_json(roll))
+    return old
+
+
+def _keep(table: Table, character: Character | None, roll: SavedRoll) -> None:
+    old = put_saved(table, character, roll)
+    _tell(table, character, roll, "save")
+    if old:
         table.tell(character, f"That replaces {old.name}, which was {old.wording}.")
-    for notice in hidden_dice(name, roll.text):
+    for notice in hidden_dice(roll.name, roll.text):
         table.tell(character, notice)
     if character:
-        _point_out_missing(table, character, roll)
-    table.documents.put(saved_key(owner, name), as_json(roll))
+        point_out_missing(table, character, roll)
 
 
 def whole_name(table: Table, name: str, character: Character | None, deed: str) -> SavedRoll:
@@ -257,7 +269,9 @@ def forget(
     roll = whole_name(table, name, character, "forget")
     _tell(table, character, roll, "forget")
     for other in saved_rolls(table.documents, character.id if character else None):
-        if any(fold(roll.name) in fold(one) for one in (other.then, *other.routine)):
+        if other.part and any(fold(other.name) in fold(one) for one in roll.routine):
+            drop_saved(table.documents, character.id if character else None, other)
+        elif any(fold(roll.name) in fold(one) for one in (other.then, *other.routine)):
             table.tell(character, f"{other.name} runs {roll.name}, and needs it saved again.")
     drop_saved(table.documents, character.id if character else None, roll)
 

@@ -40,6 +40,8 @@ class SavedRoll(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     tag: Tagging | None = None
     half: bool = False
     cost: str = ""
+    boost: str = ""
+    """What each step adds, when a higher counter pays the cost."""
     concentrate: bool = False
     then: str = ""
     routine: list[str] = []
@@ -48,6 +50,8 @@ class SavedRoll(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     magical: bool = False
     occasional: bool = False
     """It waits on something that only the table can judge, so a forecast never chooses it."""
+    part: bool = False
+    """It is one shot of another move, and is not offered by itself."""
     rows: int = 0
     """With rows it is a random table, and `text` is its dice. They are kept under `rows_key`."""
     no_repeats: bool = False
@@ -92,6 +96,7 @@ class SavedRoll(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
             *(word for word in ("ranged", "magical") if getattr(self, word)),
             self.concentrate and "with concentration",
             self.cost and f"costs {self.cost}",
+            self.boost and f"boosted by {self.boost}",
         ]
         return ", ".join(str(part) for part in parts if part)
 

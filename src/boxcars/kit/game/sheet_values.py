@@ -98,7 +98,8 @@ class SheetNumbers:
             ),
         )
 
-    def _derived(self, name: str) -> int | None:
+    def derived(self, name: str) -> int | None:
+        """As the game works it out, whatever the sheet says."""
         table = self._table
         if found := _on_sheet(name, table.game.numbers):
             return self.work_out(table.game.numbers[found])
@@ -114,7 +115,7 @@ class SheetNumbers:
 
     def get(self, name: str) -> int | None:
         found = _on_sheet(name, self._own)
-        value = self._own[found].value if found else self._derived(name)
+        value = self._own[found].value if found else self.derived(name)
         for one in self.gifts:
             if value is not None and one.gift.on == "number" and _on_sheet(name, [one.gift.only]):
                 value += int(one.gift.what)

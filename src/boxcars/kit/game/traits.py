@@ -2,21 +2,22 @@
 
 import re
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from boxcars.errors import Refusal, TooLarge
 from boxcars.kit.arguments.params import Arg, param_from
 from boxcars.kit.game.life import is_at_zero
 from boxcars.kit.parts.field import Field, Getter, Setter
-from boxcars.kit.play.common import CORE, common, write_trained
+from boxcars.kit.play.common import CORE, LEVEL, common, write_trained
 from boxcars.kit.play.table import Table
 from boxcars.kit.state.character import Character
 from boxcars.text import alike, counted, fold, listed, near, quoted
-from boxcars.text.values import MAX_ITEMS, is_none, read_items, read_name
+from boxcars.text.values import MAX_ITEMS, is_none, read_items, read_name, within
 
 _DYING = Arg("At 0: 'dead', or how their rolls stand, as in '1 failure'.", gm=True, rare=True)
 _ROLLED = r"(\d{1,2}) (success|failure)(?:e?s)?"
 _TIMES = r"(?i)(.+?)(?: ?[x×*] ?(\d)| \(?(expert(?:ise)?)\)?| (none))?"
+_WITH_LEVEL = r"(?i)(\D+?),? ?(?:level )?(\d{1,9})|level[ -](\d{1,9}) (\D+)"
 _ORDINARY = r"(?i) (?:damage )?from (non-?magical)\b(?:.*?\b(?:aren.t|not) (?:made \w+ )?(\w+))?.*"
 
 
@@ -84,10 +85,24 @@ def _set_dying(table: Table, character: Character, text: str | None) -> None:
     table.life_changed(character)
 
 
+def _set_class(table: Table, character: Character, text: str | None) -> None:
+    """`Cleric 3` gives the level too. The core then has the sheet follow the class."""
+    sheet, words = common(character), "" if is_none(text) else " ".join((text or "").split())
+    if table.game.has_classes and (found := re.fullmatch(_WITH_LEVEL, words)):
+        words, level = found[1] or found[4], int(found[2] or found[3])
+        sheet.counters[sheet.counter(LEVEL) or LEVEL] = within(level, "The level", 1, 999)
+    sheet.calling = words
+
+
+def _set_wears(table: Table, character: Character, text: str | None) -> None:
+    common(character).wears = "" if is_none(text) else " ".join((text or "").split())
+
+
 def trait_fields() -> list[Field]:
-    def field(name: str, help: str, get: Getter, set: Setter) -> Field:
-        param = param_from(name, Annotated[str, Arg(help, longest=2000, rare=True)])
-        return Field(param, (CORE, name), get, set, players=True)
+    def field(name: str, help: str, get: Getter, set: Setter, at: str = "", **more: Any) -> Field:
+        arg = Arg(help, rare=True, **{"longest": 2000} | more)
+        param = param_from(name, Annotated[str, arg])
+        return Field(param, (CORE, at or name), get, set, players=True)
 
     about = {
         "resists": "Kinds of damage that they take half of, such as 'cold, nonmagical slashing'.",
@@ -95,6 +110,23 @@ def trait_fields() -> list[Field]:
         "vulnerable": "Kinds of damage that they take double of.",
     }
     return [
+        field(
+            "class",
+            "Their class, and perhaps their level, such as 'Cleric 3'.",
+            lambda character: common(character).calling,
+            _set_class,
+            "calling",
+            longest=200,
+            suggest="classes",
+        ),
+        field(
+            "wears",
+            "The armour that gives their AC, such as 'Leather, Shield'.",
+            lambda character: common(character).wears,
+            _set_wears,
+            longest=200,
+            suggest="armour",
+        ),
         field(
             "trained",
             "Checks that they are trained in, such as 'WIS save, Insight x2'.",

@@ -14,7 +14,7 @@ from boxcars.text.english import length_text
 from boxcars.text.values import write_scores
 
 CORE = "core"
-HP, TEMP_HP = "HP", "Temp HP"
+HP, TEMP_HP, AC, LEVEL = "HP", "Temp HP", "AC", "Level"
 MAX_STAT_BLOCK = 100_000
 NEEDS_A_LOOK = "Needs a look"
 """The heading of what an import adds to the end of a stat block."""
@@ -108,6 +108,10 @@ class CommonSheet(Part):
     """When they need not make one of those."""
     killed: bool = False
     """They are dead, though their life alone does not say so."""
+    calling: str = ""
+    """Their class."""
+    wears: str = ""
+    """The armour from which their AC follows."""
 
     def counter(self, name: str) -> str | None:
         """A counter's name as the sheet spells it."""
@@ -125,6 +129,8 @@ class CommonSheet(Part):
             for name, left in self.counters.items()
         ]
         facts += [
+            Fact("Class", self.calling, field="calling"),
+            Fact("Wears", self.wears, field="wears"),
             Fact("Trained", write_trained(self.trained), field="trained"),
             Fact("Resists", ", ".join(self.resists), field="resists"),
             Fact("Immune", ", ".join(self.immune), field="immune"),

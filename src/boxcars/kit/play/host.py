@@ -157,6 +157,12 @@ class HostGame(_Keys, frozen=True, kw_only=True):
     time: TimeRules = TimeRules()
     rests: RestRules = RestRules()
     hit_dice: HitDice | None = None
+    book: list[str] = []
+    """Which of the tables for making a character its file has. They are read late, as a `Book`."""
+
+    @property
+    def has_classes(self) -> bool:
+        return "classes" in self.book
 
     @property
     def settings(self) -> dict[str, object]:

@@ -102,6 +102,8 @@ class Table:
         self.waived_part = ""
         """Which part of it, if that was said: the hit, or the damage."""
         self.screened = False
+        self.has_real_dice = False
+        """Some came with the request."""
         self.anyway = False
         """The GM lets someone act who could not."""
         self.luck_option = ""

@@ -7,7 +7,9 @@ from boxcars.core.rolls.by_name import saved_called
 from boxcars.errors import Flag, Refusal, TooLarge
 from boxcars.formula import outline
 from boxcars.kit import Character, Table
+from boxcars.kit.game.boosts import rank_of, read_boost
 from boxcars.kit.game.saved import SavedRoll, saved_rolls, with_shared
+from boxcars.kit.game.sheet_values import numbers_of
 from boxcars.kit.game.throws import require_throw
 from boxcars.text import alike, listed, near, quoted, same
 
@@ -55,12 +57,20 @@ class MoveBook:
 
     def listed_in(self, routine: SavedRoll) -> Iterator[SavedRoll]:
         """`claw x2` and `2 claws` are each two."""
-        for item in routine.routine:
+        for item in map(self._counted, routine.routine):
             found = next(filter(None, (re.fullmatch(form, item) for form in _TIMES)), None)
             if found and not same(item, self.moves):
                 yield from [self.named(found["name"], routine)] * int(found["times"])
             else:
                 yield self.named(item, routine)
+
+    def _counted(self, item: str) -> str:
+        """`claw x@Attacks` reads the sheet."""
+        name, cross, number = item.partition(" x@")
+        if not cross:
+            return item
+        numbers = numbers_of(self._table, self._owner)
+        return f"{name} x{max(numbers.work_out(f'@{number}'), 1) if numbers else 1}"
 
     def steps(self, move: SavedRoll, within: tuple[str, ...] = ()) -> list[SavedRoll]:
         """The moves of a routine, and of those in it, or else the one move."""
@@ -130,6 +140,8 @@ def require_sound(
         ),
         ("critical", move.critical and not has_hit, "a roll to hit"),
         ("magical", move.magical and not move.damage, "damage"),
+        ("boost", move.boost and not rank_of(move.cost.partition(",")[0]), "a cost such as Slot1"),
+        ("boost", move.boost and not (move.damage or move.heal or move.routine), "an amount"),
     ):
         if is_idle:
             raise Refusal(Flag(flag), f" needs {lacks}. Give that, or leave it out.")
@@ -148,4 +160,8 @@ def require_sound(
     if move.saving_throw:
         require_throw(table, move.saving_throw)
     if move.then or move.routine:
-        (book or MoveBook(table, owner, move)).steps(move)
+        (book := book or MoveBook(table, owner, move)).steps(move)
+    if move.boost and book and move.routine:
+        book.named(read_boost(move.boost).amount, move)
+    elif move.boost:
+        require_amount(read_boost(move.boost).amount, "The boost")
