@@ -36,7 +36,7 @@ def rank_of(name: str) -> tuple[str, int] | None:
 
 
 def payers(cost: str, counters: Iterable[str]) -> dict[str, int]:
-    """The counters that can pay the first part of a cost, lowest first, with their steps above it."""
+    """Those that can pay the first part of a cost, lowest first, each with its steps above it."""
     if not (wanted := rank_of(cost.partition(",")[0])):
         return {}
     ranks = ((name, rank) for name in counters if (rank := rank_of(name)))

@@ -21,7 +21,9 @@ def paid_with(move: SavedRoll, payer: Character | None, using: str = "") -> Save
             raise Refusal(f"Nothing higher can pay for {move.name}. Leave out ", Flag("using"), ".")
         return move
     name = (
-        pick(using, able, f"{quoted(using)} cannot pay for {move.name}.") if using else [*able][0]
+        pick(using, able, f"{quoted(using)} cannot pay for {move.name}.")
+        if using
+        else next(iter(able))
     )
     _, comma, rest = move.cost.partition(",")
     return _boosted(replace(move, cost=name + comma + rest), able[name])
