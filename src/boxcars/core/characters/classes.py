@@ -21,7 +21,7 @@ from boxcars.text import listed, near, pick, quoted, same
 from boxcars.text.values import read_items
 
 
-class Due(NamedTuple):
+class Allotment(NamedTuple):
     """One counter as the book has it."""
 
     value: int
@@ -49,20 +49,20 @@ def hit_points_at(
     return max((face or usual) + numbers.work_out(book.making.hit_points), 1)
 
 
-def _of_class(table: Table, book: Book, calling: Calling, who: Character) -> dict[str, Due]:
+def _of_class(table: Table, book: Book, calling: Calling, who: Character) -> dict[str, Allotment]:
     level, numbers = level_of(who), bare_numbers(table, who)
     if level > (top := book.top_level(calling)):
         raise Refusal(f"The class {calling.name} stops at level {top}. Give no more than that.")
     life = sum(hit_points_at(book, calling, one, numbers) for one in range(1, level + 1))
-    due = {life_counter(table, common(who)) or table.game.life.counter: Due(life)}
+    due = {life_counter(table, common(who)) or table.game.life.counter: Allotment(life)}
     if dice := table.game.hit_dice:
-        due[dice.counter] = Due(min(level, calling.last_die), refill=f"d{calling.hit_die}")
+        due[dice.counter] = Allotment(min(level, calling.last_die), refill=f"d{calling.hit_die}")
     for name, steps in calling.numbers.items():
         if text := at_level(steps, level):
-            due[name] = Due(numbers.work_out(text), has_maximum=False)
+            due[name] = Allotment(numbers.work_out(text), has_maximum=False)
     for name, steps in calling.counters.items():
         if (most := numbers.work_out(at_level(steps, level) or "0")) > 0:
-            due[name] = Due(most, refill=at_level(calling.refills.get(name, {}), level))
+            due[name] = Allotment(most, refill=at_level(calling.refills.get(name, {}), level))
     return due
 
 
@@ -79,11 +79,11 @@ def worn_by(book: Book, who: Character) -> list[str]:
     return [one for one in common(who).wears.split(", ") if one in book.armour]
 
 
-def _due(table: Table, book: Book, who: Character) -> dict[str, Due]:
+def _due(table: Table, book: Book, who: Character) -> dict[str, Allotment]:
     calling = book.classes.get(common(who).calling)
     due = _of_class(table, book, calling, who) if calling else {}
     if worn := worn_by(book, who):
-        due[AC] = Due(armour_class(table, book, who, worn), has_maximum=False)
+        due[AC] = Allotment(armour_class(table, book, who, worn), has_maximum=False)
     return due
 
 
@@ -102,7 +102,9 @@ def shift_counter(table: Table, who: Character, name: str, amount: int) -> None:
         by_name(table, who)[name].add(change)
 
 
-def _move(table: Table, who: Character, was: dict[str, Due], now: dict[str, Due]) -> None:
+def _move(
+    table: Table, who: Character, was: dict[str, Allotment], now: dict[str, Allotment]
+) -> None:
     sheet, spent = common(who), {}
     for name in filter(None, (sheet.counter(one) for one in was if one not in now)):
         if rank := rank_of(name):  # Slots that all go up a rank stay as spent as they were.
@@ -142,7 +144,7 @@ def _spell_out(book: Book, who: Character, had: tuple[str, str]) -> None:
 def in_step(table: Table, who: Character, besides: Collection[str] = ()) -> Iterator[None]:
     """Have the sheet follow what is changed meanwhile, but for the counters that are named."""
     book, sheet = book_in(table), common(who)
-    had, level, was = (sheet.calling, sheet.wears), level_of(who), dict[str, Due]()
+    had, level, was = (sheet.calling, sheet.wears), level_of(who), dict[str, Allotment]()
     with suppress(Refusal):  # What was wrong with the sheet is perhaps being mended.
         was = _due(table, book, who)
     yield
@@ -158,7 +160,7 @@ def in_step(table: Table, who: Character, besides: Collection[str] = ()) -> Iter
         sheet.trained = {name: times for name, times in every.items() if name not in lost}
     now = _due(table, book, who)
     if AC in now and AC not in was and (typed := sheet.counter(AC)):
-        was[AC] = Due(sheet.counters[typed], has_maximum=False)
+        was[AC] = Allotment(sheet.counters[typed], has_maximum=False)
     # To lose one's class, or one's armour's name, is not to lose the numbers.
     was = {name: one for name, one in was.items() if name in now or (calling and name != AC)}
     was, now = ({k: one for k, one in x.items() if not same(k, besides)} for x in (was, now))

@@ -67,7 +67,7 @@ def _worked_out(table: Table, who: Character) -> dict[str, int]:
 
 
 @rule.action(
-    "level Odo\nlevel Odo --dice 6",
+    "level Odo\nlevel Odo --roll",
     title="Gain a level",
     takes_dice=True,
     rare=True,
