@@ -38,6 +38,7 @@ from boxcars.text.values import read_text, within
 if TYPE_CHECKING:
     from boxcars.campaign.views.bestiary import Bestiary
     from boxcars.campaign.views.checks import Rollable
+    from boxcars.campaign.views.move_lines import MoveLine
 
 
 class CampaignReader:
@@ -107,6 +108,16 @@ class CampaignReader:
         with self._table(by) as table:
             permissions.allow_character(by, character := table.cast[character_id])
             return rollable(table, character, for_sheet=for_sheet)
+
+    def move_lines(
+        self, character_id: str, moves: Sequence[SavedRoll], by: Actor = GM
+    ) -> "dict[str, MoveLine]":
+        """Each of a character's moves in a few words, by its name."""
+        from boxcars.campaign.views.move_lines import move_lines
+
+        with self._table(by) as table:
+            permissions.allow_character(by, character := table.cast[character_id])
+            return move_lines(table, character, moves)
 
     def sheet_view(self, character: str, *, by: Actor = GM, waiting: bool = False) -> SheetView:
         """As `sheet`, but typed."""

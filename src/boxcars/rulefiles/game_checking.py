@@ -80,6 +80,9 @@ class GameChecker:
         if game.defence and loose(game.defence) not in map(loose, game.numbers):
             problem = f"There is no number {quoted(game.defence)}. Put its formula under [numbers]."
             raise self._source.fault(("defence",), problem)
+        for name in (name for name in game.layout.checks if name not in game.checks):
+            problem = f"There is no [checks.{name}]. Choose {listed(game.checks, 'or')}."
+            raise self._source.fault(("layout", "checks"), problem)
 
     def as_a_rule(self) -> None:
         """A rule has no key of a game's but `[dying]`, whose counts are among its numbers."""

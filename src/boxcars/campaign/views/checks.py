@@ -14,6 +14,8 @@ from boxcars.kit.game.dying import must_roll
 from boxcars.kit.game.life import dying_rules
 from boxcars.kit.game.numbers import by_name
 from boxcars.kit.game.sheet_values import SheetNumbers
+from boxcars.kit.parts.rule_parts import rules_of
+from boxcars.kit.play.common import common
 from boxcars.kit.play.host import BASIC
 from boxcars.text import same
 
@@ -31,6 +33,12 @@ class CheckView(msgspec.Struct, frozen=True):
     takes_difficulty: bool
     aimed: bool
     """It needs a target."""
+    text: str = ""
+    """Its dice text, which reads the sheet."""
+    trained: int = 0
+    takes_bonus: bool = True
+    takes_edge: bool = True
+    """It can be rolled with advantage."""
 
 
 class Rollable(msgspec.Struct, frozen=True):
@@ -70,7 +78,7 @@ class Rollable(msgspec.Struct, frozen=True):
         return {key: some for key, some in found.items() if some}
 
 
-def _figure(text: str, numbers: SheetNumbers) -> str:
+def figure_of(text: str, numbers: SheetNumbers) -> str:
     theirs = {one.key: 0 for one in references(text) if one.of_target}
     wording = re.sub(r"\[.*?\]", "", read(text, numbers.values(text) | theirs).wording)
     if not (found := re.fullmatch(_USUAL, wording)):
@@ -93,19 +101,37 @@ def _view(
     text = check.text(character)
     group = next(name for name, one in table.game.checks.items() if one is check.group)
     aimed = any(one.of_target for one in references(text))
-    figure = _figure(text, numbers)
+    figure = figure_of(text, numbers)
     if not figure and check.group.number:  # Its roll is a script.
         figure = f"{numbers.get(check.name) or 0:+}"
-    return CheckView(check.name, group, figure, check.needs_difficulty, aimed)
+    trained, rule = common(character).trained, check.group.action.partition(".")[0]
+    is_rules = any(one.name == rule for one in rules_of(table))
+    return CheckView(
+        check.name,
+        group,
+        figure,
+        check.needs_difficulty,
+        aimed,
+        text,
+        trained.get(same(check.name, trained) or "", 0),
+        takes_bonus=not is_rules or "bonus" in check.group.arguments.values(),
+        takes_edge=not is_rules and "d20" in text,
+    )
+
+
+def known_numbers(table: Table, character: Character) -> SheetNumbers:
+    """Without what tags that are hidden from the viewer do to them."""
+    numbers = SheetNumbers(table, character)
+    numbers.gifts = [one for one in numbers.gifts if table.by.gm or not one.hidden]
+    return numbers
 
 
 def rollable(table: Table, character: Character, *, for_sheet: bool = False) -> Rollable:
     """Of a character whom the viewer plays. What their sheet has no number for is left out."""
-    numbers, own = SheetNumbers(table, character), by_name(table, character)
-    numbers.gifts = [one for one in numbers.gifts if table.by.gm or not one.hidden]
+    numbers, own = known_numbers(table, character), by_name(table, character)
     checks: dict[str, CheckView] = {}
     if (dying := dying_rules(table)[0]) and must_roll(table, character):
-        figure = _figure(dying.roll, numbers)
+        figure = figure_of(dying.roll, numbers)
         checks[dying.check] = CheckView(dying.check, "while dying", figure, False, False)
     on_sheet = table.game.checks != BASIC.checks
     for check in checks_of(table, character) if on_sheet or not for_sheet else ():

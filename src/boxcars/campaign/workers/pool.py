@@ -27,6 +27,9 @@ Where = Path | Callable[[Rulebook], Campaign] | None
 """A campaign's file, something that a worker can call to make a campaign, or no campaign."""
 
 
+Asked = Request | list[Request]
+
+
 def _as_it_is(report: Report) -> Report:
     return report
 
@@ -38,7 +41,7 @@ class _Worker:
         self._rulebook = rulebook
         self._process: subprocess.Popen[bytes] | None = None
 
-    def ask(self, path: Where, request: Request, shape: Shape, seconds: float) -> Any:
+    def ask(self, path: Where, request: Asked, shape: Shape, seconds: float) -> Any:
         if self._process is None or self._process.poll() is not None:
             self.stop()
             self._process = subprocess.Popen(
@@ -105,15 +108,25 @@ class QuestionPool:
 
         `shape` must be a function at the top level of a module.
         """
+        answer: T = await self._queued(path, request, shape)
+        return answer
+
+    async def ask_each(
+        self, shape: Callable[[Report], T], path: Where, requests: list[Request]
+    ) -> list[T | None]:
+        """As `ask_as`, for many small questions at once. One that is refused gets None."""
+        answers: list[T | None] = await self._queued(path, requests, shape)
+        return answers
+
+    async def _queued(self, path: Where, request: Asked, shape: Shape) -> Any:
         self._require_open()
         if not self._places.acquire(blocking=False):
             raise TooLarge("Too many odds are being worked out just now. Try again in a moment.")
         work = self._threads.submit(self._ask, path, request, shape)
         work.add_done_callback(lambda _: self._places.release())
-        answer: T = await asyncio.wrap_future(work)
-        return answer
+        return await asyncio.wrap_future(work)
 
-    def _ask(self, path: Where, request: Request, shape: Shape) -> Any:
+    def _ask(self, path: Where, request: Asked, shape: Shape) -> Any:
         self._require_open()
         worker = self._idle.get()
         try:
@@ -135,8 +148,14 @@ class QuestionPool:
             worker.stop()
 
 
+def _unless_refused(campaign: Campaign, request: Request, shape: Shape) -> Any:
+    with suppress(BoxcarsError):
+        return shape(campaign.ask(request))
+    return None
+
+
 def _answer(
-    files: list[Path], path: Where, request: Request, shape: Shape, seconds: float
+    files: list[Path], path: Where, request: Asked, shape: Shape, seconds: float
 ) -> tuple[str | None, Any]:
     """None and the answer, or the kind of error and the parts of its message."""
     try:
@@ -149,6 +168,8 @@ def _answer(
             campaign = Campaign.none(rulebook=rulebook)
         # Half is spare, as a worker has low priority on a machine that is busy with play.
         with campaign, progress.within(seconds / 2):
+            if isinstance(request, list):
+                return None, [_unless_refused(campaign, one, shape) for one in request]
             return None, shape(campaign.ask(request))
     except BoxcarsError as error:
         kind = next(one for one in type(error).__mro__ if one.__module__ == errors.__name__)

@@ -69,14 +69,21 @@ def require_throw(table: Table, text: str) -> None:
         raise Refusal(f"In a saving throw, {quoted(number)} must be a number with no dice.")
 
 
-def demand(table: Table, text: str, source: Character | None, **given: int) -> Demand:
+def demand(
+    table: Table,
+    text: str,
+    source: Character | None,
+    numbers: SheetNumbers | None = None,
+    /,
+    **given: int,
+) -> Demand:
     """A throw such as `CON 11`, whose number may read its source's sheet."""
     check, number = _parts(table, text)
     if not number:
         return Demand(check.name, check.group.difficulty or 0)
     if source is None:
         return Demand(check.name, read(number).replay(()).total or 0)
-    return Demand(check.name, SheetNumbers(table, source).work_out(number, **given))
+    return Demand(check.name, (numbers or SheetNumbers(table, source)).work_out(number, **given))
 
 
 def _check(table: Table, wanted: Demand) -> NamedCheck:

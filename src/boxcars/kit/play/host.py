@@ -132,6 +132,22 @@ class HitDice(_Keys, frozen=True, kw_only=True):
     """The share of them that a long rest gives back. It is rounded down, but is at least one."""
 
 
+class Layout(_Keys, frozen=True, kw_only=True):
+    """`[layout]`: how a sheet is laid out on a screen."""
+
+    stats: list[str] = msgspec.field(default_factory=lambda: ["AC", "Level", "Speed"])
+    """The numbers that stand beside life, and do not change in play."""
+    checks: list[str] = []
+    """The groups of checks that it shows, in order, if not all of them."""
+    labels: dict[str, str] = {}
+    """What people call a number or a group."""
+    difficulty: int = 10
+    """What the odds of a check are shown for, while it has no DC."""
+
+    def label(self, name: str) -> str:
+        return self.labels.get(name, name)
+
+
 class HostGame(_Keys, frozen=True, kw_only=True):
     """All that a game's file holds besides the keys of any rule file."""
 
@@ -157,6 +173,7 @@ class HostGame(_Keys, frozen=True, kw_only=True):
     time: TimeRules = TimeRules()
     rests: RestRules = RestRules()
     hit_dice: HitDice | None = None
+    layout: Layout = Layout()
 
     @property
     def settings(self) -> dict[str, object]:

@@ -1,7 +1,10 @@
 """What our pages' script calls. These routes are private, and may change with the pages."""
 
 import asyncio
+from functools import partial
+from typing import Annotated
 
+import msgspec
 from litestar.response import Stream
 from msgspec.structs import replace
 
@@ -13,6 +16,7 @@ from boxcars.kit.game.fields import fields_of
 from boxcars.kit.play.common import CORE
 from boxcars.text.values import MAX_NAME, read_int
 from boxcars.web import feed
+from boxcars.web.access.limits import MAX_BUTTONS, MAX_PREVIEWS
 from boxcars.web.context import Reply, RequestContext, Update
 from boxcars.web.routes import play, replacing
 from boxcars.web.routes.api import Claim
@@ -119,6 +123,24 @@ async def preview(ctx: RequestContext) -> Update:
             # Where a number is hidden, the odds may be too. That is no fault of the roll's.
             fill["odds"] = await _drawn(ctx, "objection", error) if tried.check else ""
     return Update(fill=fill)
+
+
+class OddsBody(msgspec.Struct):
+    """The rolls that the buttons of one form would make."""
+
+    rolls: Annotated[list[FormBody], msgspec.Meta(max_length=MAX_BUTTONS)]
+    reach: int | None = None
+
+
+@route("POST /ui/odds")
+async def odds(ctx: RequestContext) -> list[str | None]:
+    """A word or two for each button, or nothing if its odds are not the sender's to know."""
+    sent = ctx.read(OddsBody)
+    plain = (replace(one, dice=None, seed=None, hidden=None) for one in sent.rolls)
+    requests = await asyncio.to_thread(lambda: [_request(ctx, one) for one in plain])
+    shape = partial(render.brief_odds, sent.reach)
+    with ctx.server.asking.one_for(f"{ctx.person}/True", MAX_PREVIEWS):
+        return await ctx.server.previews.ask_each(shape, ctx.campaign.path, requests)
 
 
 @route("POST /ui/advice")

@@ -1,6 +1,5 @@
-"""Moves, checks, the bestiary, and the strips for pages that are otherwise never drawn again."""
+"""Moves, the bestiary, and the strips for pages that are otherwise never drawn again."""
 
-from boxcars.campaign.views.sheets import SheetView
 from boxcars.errors import NotAllowed
 from boxcars.web.context import Reply, RequestContext, Update
 from boxcars.web.routing import route
@@ -12,23 +11,12 @@ BESTIARY_PAGE, FIRST_FEW = 40, 6
 _LONGEST_SEARCH = 200
 
 
-def _own_sheet(ctx: RequestContext, view: PageContext) -> SheetView:
-    if (sheet := view.sheet(ctx.text("character"))) is None:
-        raise NotAllowed("You play no such character. Start from a sheet of your own.")
-    return sheet
-
-
 @route("GET /move")
 def move(ctx: RequestContext) -> Reply:
-    maker = _own_sheet(ctx, view := PageContext(ctx))
+    view = PageContext(ctx)
+    if (maker := view.sheet(ctx.text("character"))) is None:
+        raise NotAllowed("You play no such character. Start from a sheet of your own.")
     return view.draw("move.html", maker=maker, form=move_form(view, maker, ctx.text("name")))
-
-
-@route("GET /checks")
-def checks(ctx: RequestContext) -> Reply:
-    roller = _own_sheet(ctx, view := PageContext(ctx))
-    rollable = ctx.campaign.rollable(roller.id, by=ctx.by)
-    return view.draw("checks.html", roller=roller, rollable=rollable)
 
 
 @route("GET /bestiary", "gm")

@@ -15,6 +15,7 @@ from boxcars.web.routing import route
 from boxcars.web.views import assets, buttons, cards, fight, forms, placings, render, tabs
 from boxcars.web.views.manual import manual_html
 from boxcars.web.views.page import PageContext, page
+from boxcars.web.views.playable import playable
 
 LOG_PAGE = 40
 
@@ -71,15 +72,15 @@ def sheet(ctx: RequestContext) -> Reply:
         return Redirect("/")  # Released, retired or undone, perhaps while the page was open.
     own = tabs.tabs(view, found)
     saved = ctx.campaign.saved_rolls(found.id, by=ctx.by)
-    own_fight = fight.own_fight(view, found, saved)
+    offered = playable(view, found, saved)
+    is_bare = not (offered.has_own_checks or found.counters or saved)
     return view.draw(
         "sheet.html",
-        fight=own_fight,
+        playable=offered,
         sheet=found,
-        rollable=ctx.campaign.rollable(found.id, by=ctx.by),
         glance=cards.card(view, found),
         rule_tabs=own,
-        usual=tabs.usual_tab(own, found),
+        usual=tabs.usual_tab(own, found) if is_bare else None,
         placings=placings.placings(view, found),
         saved=saved,
         tables=[one for one in view.shared_rolls if one.rows and not one.gm_only],

@@ -31,13 +31,13 @@ export function controlsOf(form) {
 }
 
 export function gather(form, submitter, action = actionOf(form)) {
-  const body = { arguments: {}, was: {}, action };
+  const body = { arguments: JSON.parse(form.dataset.arguments ?? "{}"), was: {}, action };
   const applies = (part) => part.closest("[data-for]")?.dataset.for.split(" ").includes(action) ?? true;
   for (const { held } of heldIn(form).filter(applies))
     if (held.value && held.name !== "@action") body.arguments[held.name] = held.value;
   for (const control of controlsOf(form)) {
     const [name, { type }] = [argumentOf(control), control];
-    if (control.closest("[data-held]") || !applies(control)) continue;
+    if ((control.closest("[data-held]") && control !== submitter) || !applies(control)) continue;
     if ((type === "submit" && control !== submitter) || (type === "radio" && !control.checked))
       continue;
     if (control.closest("[data-otherwise]") && name in body.arguments) continue;
@@ -103,14 +103,15 @@ export function keepHeld(group) {
     hold(group, radios.find(isHeld));
 }
 
-export const unaimedIn = (form) => $$(":not([hidden]) > [data-aim]", form).find((one) => !one.held);
+export const unaimedIn = (form, submitter = null) =>
+  $$(":not([hidden]) > [data-aim]", form).find((one) => !one.held && !one.contains(submitter));
 
 on("input", "[data-held]", (group, { target }) =>
   "ticks" in group.dataset ? holdTicked(group) : hold(group, target),
 );
 
-on("click", "[data-tick-likely]", ({ parentElement }) => {
-  const likely = $$("[data-likely]", parentElement);
+on("click", "[data-tick-likely]", ({ form }) => {
+  const likely = $$("[data-likely]", form);
   const wanted = !likely.every((box) => box.checked);
   for (const box of likely) box.checked = wanted;
   likely[0].dispatchEvent(new Event("input", { bubbles: true }));
@@ -118,7 +119,7 @@ on("click", "[data-tick-likely]", ({ parentElement }) => {
 
 // Of the controls that stand for one another, the last that was given counts.
 on("input", "[data-either]", (given) => {
-  const within = given.form ?? document;
+  const within = given.form ?? given.closest(".ways") ?? document;
   const others = $$(`[data-either="${given.dataset.either}"]`, within).filter((one) => one !== given);
   const isGiven = given.value && (given.type !== "checkbox" || given.checked);
   for (const other of others) {
@@ -141,7 +142,7 @@ export function leaveOneOffRoll(form) {
 
 const secrecyKey = (form) => (form.id === "dice-box" ? "hidden" : `hidden ${form.id}`);
 
-on("input", 'form [name="@hidden"]', ({ form, value }) => {
+on("input", 'form [type=radio][name="@hidden"]', ({ form, value }) => {
   stateOf(form).secrecy = value;
   remembered(secrecyKey(form), value);
 });
@@ -155,6 +156,10 @@ export function labelRollButton(form) {
   const possible = $(`.chip:not([hidden]) > [name="@hidden"][value="${wanted}"]`, form);
   choice.value = possible ? wanted : "gm";
   $('[data-slot="secrecy"]', form).textContent = { gm: "hidden" }[choice.value] ?? choice.value;
+  labelAim(form);
+}
+
+export function labelAim(form) {
   const aimed = heldIn(form).find(
     (group) => "aim" in group.dataset && group.held.value && !group.parentElement.hidden,
   );

@@ -4,7 +4,7 @@ import { $, $$, coalesced, fill, on, pause, remembered, table, whenRedrawn } fro
 import { actionOf, argumentOf, gather, resetControl } from "./controls.js";
 import { send } from "./forms.js";
 import { say, UNREACHABLE } from "./page.js";
-import { chooseTab, openPad } from "./widgets.js";
+import { openPad } from "./widgets.js";
 
 // The attack that was tapped. It is let go when the turn moves on.
 let aimed = null;
@@ -37,7 +37,7 @@ function arrangeAim(fight) {
   for (const part of $$("#aiming .anyway")) part.hidden = hindered === undefined;
   for (const part of $$("#aiming [data-for]")) part.hidden = part.dataset.for !== actionOf(aimed);
   for (const part of $$("#aiming .lucky")) part.hidden = lucky === undefined;
-  $("[data-real-dice]").checked = remembered("real dice") === "true";
+  $("#aiming [data-real-dice]").checked = remembered("real dice") === "true";
   for (const target of $$("[data-at]")) {
     const { at, monster } = target.dataset;
     target.hidden = at === by || (monstersOnly !== undefined && monster === undefined);
@@ -72,18 +72,6 @@ function arrangeFight() {
   arrangePicked();
 }
 
-// A sheet turns to its Fight tab when a fight begins, and when its own turn comes.
-function turnToTheFight() {
-  const strip = $("#turn");
-  if (!$("#tab-fight") || !strip) return;
-  const now = strip.matches(".yours") ? "yours" : strip.dataset.turn && "on";
-  const before = remembered("fight") ?? "";
-  remembered("fight", now);
-  const typing = document.activeElement?.matches("input:not([type=radio], [type=checkbox]), textarea");
-  if (!now || now === before || (before && now !== "yours") || typing || !$("[data-attack]")) return;
-  chooseTab($("#tab-fight"));
-}
-
 addEventListener("done", ({ detail: { form, entry } }) => {
   if (!entry) return;
   if (form === aimed || form.id === "move") aimed = null;
@@ -105,7 +93,7 @@ on("click", "[data-at]", ({ dataset }) => {
   const roll = gather(form);
   remembered(`attack ${form.dataset.key}`, JSON.stringify(roll.arguments));
   roll.arguments[form.dataset.target] = dataset.at;
-  if ($("[data-real-dice]").checked) openPad(form, roll);
+  if ($("#aiming [data-real-dice]").checked) openPad(form, roll);
   else send(form, null, roll);
 });
 
@@ -131,5 +119,4 @@ const findOffstage = coalesced(async () => {
 on("input", "#finder [type=search]", findOffstage);
 on("focusin", "#finder [type=search]", findOffstage);
 
-whenRedrawn(turnToTheFight);
 whenRedrawn(arrangeFight);

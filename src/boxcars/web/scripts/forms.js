@@ -18,8 +18,8 @@ export function complain(form, message = "") {
   if (message) slot?.scrollIntoView({ block: "nearest" });
 }
 
-export function isReady(form) {
-  const unaimed = unaimedIn(form);
+export function isReady(form, submitter) {
+  const unaimed = unaimedIn(form, submitter);
   if (unaimed) complain(form, "Choose a target first.");
   unaimed?.scrollIntoView({ block: "nearest" });
   return !unaimed && (!form.dataset.with || controlsOf(form).every((one) => one.reportValidity()));
@@ -79,7 +79,7 @@ async function deliver(form, submitter, body) {
 export async function send(form, submitter, extra = {}, errorsIn = form) {
   // A button with an address of its own is no second tap on the form's.
   const state = "repeats" in form.dataset ? {} : stateOf(submitter?.dataset.post ? submitter : form);
-  if (!isReady(form)) return false;
+  if (!isReady(form, submitter)) return false;
   const question = submitter?.dataset.confirm ?? form.dataset.confirm;
   if (state.busy || (question && !confirm(question))) return false;
   const buttons = $$("button:not([type]), [data-real]", form);
@@ -120,13 +120,17 @@ export async function send(form, submitter, extra = {}, errorsIn = form) {
   return true;
 }
 
+const wantsRealDice = (form) =>
+  "odds" in form.dataset && $("[data-real-dice]:checked", $(".ways", form) ?? $("#ways") ?? form);
+
 on("submit", "form:not([action], #pad form)", (form, event) => {
   event.preventDefault();
   if ("changes" in form.dataset && !Object.keys(gather(form).was).length) {
     complain(form);
     form.closest("dialog")?.close();
     say("Nothing changed.");
-  } else if (!form.dataset.forecast) send(form, event.submitter);
+  } else if (wantsRealDice(form)) announce("real dice", { form, submitter: event.submitter });
+  else if (!form.dataset.forecast) send(form, event.submitter);
 });
 
 function updater(form, address, actionNow = () => actionOf(form)) {
@@ -177,4 +181,7 @@ addEventListener("input", ({ target }) => {
   updatePreviews(form);
 });
 
-export const showPreviews = (within = document) => $$(PREVIEWED, within).forEach(updatePreviews);
+export function showPreviews(within = document) {
+  $$(PREVIEWED, within).forEach(updatePreviews);
+  announce("shown", within);
+}

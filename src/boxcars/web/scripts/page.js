@@ -1,7 +1,7 @@
 // Talking to the server, keeping the page up to date, and showing news for a moment.
 
 import { $, $$, announce, coalesced, element, morph, on, parse, pause, table } from "./dom.js";
-import { hidesRepeatedButton, steadily } from "./taps.js";
+import { hidesRepeatedButton, hidesTapped, steadily } from "./taps.js";
 
 export const UNREACHABLE = "The table cannot be reached. Check your connection, then try again.";
 const UNANSWERED =
@@ -77,12 +77,20 @@ let toastTimer;
 let toasted = 0;
 let readBy = 0;
 
-// It keeps clear of the follow-ups and, unless it would then reach Roll, of a sheet's counters.
+// It keeps clear of the follow-ups, of what was just tapped and, unless it would then reach Roll,
+// of a sheet's counters. Where the page has no Roll at its foot, it goes there.
 function placeToast() {
-  const edge = (selector) => $(selector)?.getBoundingClientRect().bottom ?? 0;
-  const counters = edge(".hero .who");
-  const edges = [edge("#top"), edge("#waiting"), counters < innerHeight * 0.4 ? counters : 0];
-  $("#toast").style.setProperty("--below", `${Math.max(...edges)}px`);
+  const [box, edge] = [$("#toast"), (selector) => $(selector)?.getBoundingClientRect() ?? {}];
+  const counters = edge(".hero .who").bottom;
+  const edges = [edge("#stage").top, edge("#top").bottom, counters < innerHeight * 0.4 ? counters : 0];
+  const foot = Math.min(edge(".dock").top || innerHeight, edge("#stage").bottom);
+  box.style.setProperty("--below", `${Math.max(...edges)}px`);
+  box.style.setProperty("--above", `${innerHeight - foot}px`);
+  const low = Boolean($("#panel-sheet") ? !$("#panel-sheet").hidden : $("#turn > *"));
+  for (const place of [low, !low, low]) {
+    box.classList.toggle("low", place);
+    if (!hidesTapped(box)) break;
+  }
 }
 
 // Other people's news is `brief`. It waits until the answer to one's own tap has been read.
@@ -97,8 +105,8 @@ function toast(content, brief = false) {
   readBy = brief ? 0 : performance.now() + READING_MS;
   box.firstElementChild.replaceChildren(content);
   box.classList.toggle("brief", brief);
-  placeToast();
   box.hidden = false;
+  placeToast();
   toastTimer = setTimeout(() => (box.hidden = true), brief ? 3500 : 6000);
 }
 

@@ -2,6 +2,7 @@
 
 import "./widgets.js";
 import "./dice-box.js";
+import "./aiming.js";
 import "./fight.js";
 import "./feed.js";
 

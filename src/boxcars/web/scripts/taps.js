@@ -10,6 +10,7 @@ const ACTING_BUTTON = "form:not([action]) button:not([type]), [data-at]";
 const SEEING_MS = 400;
 const RECENT_MS = 3000;
 const READING_MS = 1200;
+const HOLDING_MS = 10000;
 let lastTap = null;
 let lastSending = null;
 let enterKey = null;
@@ -61,18 +62,63 @@ export function hidesRepeatedButton(part) {
   return tap.button?.closest("[data-repeats]") && covers(part.getBoundingClientRect(), tap);
 }
 
+// The control that was last touched on the page itself, and when.
+let touched = {};
+const held = () => performance.now() - touched.at < HOLDING_MS && touched.control.offsetParent && touched.control;
+
+function noteTouch({ target }) {
+  const control = target.closest?.("#main :is(button, a, label, summary, input, textarea)");
+  if (control) touched = { control, at: performance.now() };
+}
+
+export function hidesTapped(part) {
+  const box = held() && held().getBoundingClientRect();
+  return box && covers(part.getBoundingClientRect(), { x: box.x + box.width / 2, y: box.y + box.height / 2 });
+}
+
+// Room that is lent above and below the page, where it cannot scroll far enough.
+const lent = { before: 0, after: 0 };
+
+function lend(before, after) {
+  Object.assign(lent, { before, after });
+  for (const side in lent) $("#stage").style.setProperty(`--${side}`, `${lent[side]}px`);
+}
+
+export function letGo() {
+  touched = {};
+  lend(0, 0);
+}
+
+function holdAt(control, top) {
+  const scroller = $("#stage").offsetHeight ? $("#stage") : $("#main");
+  const drift = () => control.getBoundingClientRect().top - top;
+  if (Math.abs(drift()) < 1) return;
+  lend(0, 0);
+  const wanted = scroller.scrollTop + drift();
+  if (wanted < 0) lend(-wanted, 0);
+  scroller.scrollTop = wanted;
+  // A short page must first be made to fill its place.
+  if (drift() >= 1) lend(0, drift() + scroller.clientHeight);
+  scroller.scrollTop += drift();
+}
+
 function standing(button) {
   const fixed = button.form ? $$("[type=hidden]", button.form).map((one) => one.value) : [];
   return { box: button.getBoundingClientRect(), meaning: `${fixed} ${button.form?.dataset.answer}` };
 }
 
-// After `change`, a button that is new, has moved or means something else waits until it is seen.
+// `change` leaves what was just tapped where it is.
+// After it, a button that is new, has moved or means something else waits until it is seen.
 export function steadily(change) {
   const stage = $("#stage");
   const before = new Map($$(ACTING_BUTTON).map((one) => [one, standing(one)]));
   const { top } = stage.getBoundingClientRect();
+  const control = held();
+  const stood = control && control.getBoundingClientRect().top;
   change();
+  if (!control && lent.before + lent.after) letGo();
   if (stage.scrollTop) stage.scrollTop += stage.getBoundingClientRect().top - top;
+  if (control?.offsetParent) holdAt(control, stood);
   const tap = recentTap();
   for (const [button, { box, meaning }] of $$(ACTING_BUTTON).map((one) => [one, standing(one)])) {
     const was = before.get(button);
@@ -87,3 +133,4 @@ export function steadily(change) {
 
 addEventListener("keydown", noteEnter, true);
 addEventListener("click", judgeTap, true);
+for (const type of ["pointerdown", "click"]) addEventListener(type, noteTouch, true);

@@ -4,6 +4,7 @@ import { $, $$, coalesced, fill, on, parse, remembered, whenRedrawn } from "./do
 import { enter, gather } from "./controls.js";
 import { complain, isReady, send, showPreviews } from "./forms.js";
 import { go, post } from "./page.js";
+import { letGo } from "./taps.js";
 
 function arrange() {
   const tabs = $$("[role=tab]");
@@ -27,7 +28,8 @@ function arrange() {
 export function chooseTab(tab) {
   for (const one of $$("[role=tab]")) one.setAttribute("aria-selected", one === tab);
   remembered("tab", tab.id);
-  $("#stage").scrollTop = 0;
+  letGo();
+  $("#stage").scrollTop = $("#main").scrollTop = 0;
   arrange();
 }
 
@@ -69,7 +71,8 @@ document.addEventListener(
 );
 
 // Enter rolls only from the box that says what is rolled. A phone's keyboard closes with it.
-const SIDE_BOX = "form[data-preview] input:not([required], [type=radio], [type=checkbox])";
+const SIDE_BOX =
+  ":is(form[data-preview], #move) input:not([required], [type=radio], [type=checkbox])";
 on("keydown", SIDE_BOX, (input, event) => {
   if (event.key !== "Enter") return;
   event.preventDefault();
@@ -91,6 +94,9 @@ on("click", "a[data-dialog]", async (link, event) => {
   dialog.lastElementChild.replaceChildren(form);
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
+  // Odds and refusals come later, and must not move a move's targets.
+  dialog.style.height = "";
+  if (form.matches(".aim")) dialog.style.height = `${dialog.offsetHeight}px`;
   $("input[required]:invalid", form)?.focus();
   showPreviews(form);
 });
@@ -115,9 +121,9 @@ const updatePad = coalesced(async () => {
   }
 });
 
-export function openPad(form, roll) {
-  if (!form.reportValidity() || !isReady(form)) return;
-  padFor = form;
+export function openPad(form, roll, submitter = null) {
+  if (!form.reportValidity() || !isReady(form, submitter)) return;
+  padFor = [form, submitter];
   padRoll = roll;
   fill(pad, { pad: "" });
   pad.parentElement.showModal();
@@ -125,6 +131,9 @@ export function openPad(form, roll) {
 }
 
 on("click", "[data-real]", ({ form }) => openPad(form, gather(form)));
+addEventListener("real dice", ({ detail: { form, submitter } }) =>
+  openPad(form, gather(form, submitter), submitter),
+);
 on("input", "#pad form", updatePad);
 on("click", "[data-face]", (key) =>
   enter(pad.elements.dice, [...padFaces(), key.dataset.face].join(", ")),
@@ -133,7 +142,7 @@ on("click", "[data-erase]", () => enter(pad.elements.dice, padFaces().slice(0, -
 on("submit", "#pad form", async (_, event) => {
   event.preventDefault();
   const roll = { ...padRoll, dice: pad.elements.dice.value };
-  if (await send(padFor, null, roll, pad)) pad.parentElement.close();
+  if (await send(...padFor, roll, pad)) pad.parentElement.close();
 });
 
 whenRedrawn(arrange);

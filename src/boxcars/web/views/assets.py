@@ -7,7 +7,7 @@ from pathlib import Path
 
 _FOLDER = Path(__file__).parent.parent / "static"
 MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_STYLES = ("base", "controls", "layout", "table", "fight", "scene")
+_STYLES = ("base", "controls", "layout", "table", "fight", "sheet", "scene")
 """Served as one sheet. A later one overrides an earlier."""
 
 

@@ -17,6 +17,7 @@ from boxcars.web.views.tabs import rules_used
 
 _DRAWN = ("counters", "tags", "hidden_tags")
 """The lines of a sheet that have a place of their own."""
+_ON_THE_SHEET = (*_DRAWN, "trained", "gear", "offstage")
 
 
 class Card(msgspec.Struct):
@@ -41,6 +42,17 @@ class Card(msgspec.Struct):
     def other_counters(self) -> list[Fact]:
         life = {bar.name for bar in self.hit_points}
         return [f for f in self.sheet.common if f.field == "counters" and f.label not in life]
+
+    @property
+    def rest(self) -> list[Fact]:
+        """The lines of the sheet that its own page has no other place for."""
+        placed = [*self.counters, *self.states, *self.sheet.prose]
+        return [
+            one
+            for one in self.sheet.facts
+            if not (one.glance or one in placed or one.field in _ON_THE_SHEET)
+            if one.label not in ("Abilities", "Skills")
+        ]
 
     @property
     def troubled(self) -> bool:

@@ -61,16 +61,6 @@ class Roster(msgspec.Struct, frozen=True):
         return any(row.sheet.monster and row.sheet.health == "down" for row in self.rows)
 
 
-class OwnFight(msgspec.Struct, frozen=True):
-    """The fight as one character's page shows it."""
-
-    rows: list[FightRow]
-    attacks: list[AttackButton]
-    may_roll_initiative: bool
-    hurts: bool
-    """The visitor may hurt and heal this character."""
-
-
 def _attacks(view: PageContext, sheet: SheetView, own: list[SavedRoll]) -> list[AttackButton]:
     saved = with_shared(own, view.shared_rolls)
     return [
@@ -138,23 +128,3 @@ def roster(view: PageContext) -> Roster | None:
         else:
             coming = place.id
     return Roster(rows, dict(sorted(picks.items())), lairs)
-
-
-def own_fight(view: PageContext, sheet: SheetView, saved: list[SavedRoll]) -> OwnFight | None:
-    """None for a character who has no counter, gear or move, and no turn to take."""
-    place = next((one for one in view.turns.order if one.id == sheet.id), None)
-    attacks = _attacks(view, sheet, saved)
-    # A rule's attack is on that rule's tab, which a monster does not have.
-    if not (
-        place
-        or sheet.counters
-        or sheet.gear
-        or any(one.roll.saved or sheet.monster for one in attacks)
-    ):
-        return None
-    return OwnFight(
-        [] if sheet.offstage else _rows(view),
-        attacks,
-        bool(place and place.may_roll) and not view.by.gm,
-        bool(sheet.life) and (view.by.gm or (view.keeps_sheets and _has_hit_points(sheet))),
-    )

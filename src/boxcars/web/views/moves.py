@@ -1,46 +1,125 @@
-"""The form in which a move is aimed, at any number of targets."""
+"""How a roll is made, and the panel in which a move is aimed at any number of targets."""
+
+from collections.abc import Sequence
 
 import msgspec
 
 from boxcars.campaign.screens.attacks import AimedRoll, attacks_of
+from boxcars.campaign.views.checks import CheckView, Rollable
+from boxcars.campaign.views.move_lines import MoveLine
+from boxcars.campaign.views.passages import passages
 from boxcars.campaign.views.sheets import SheetView
 from boxcars.errors import Refusal
-from boxcars.kit.arguments.params import Param
-from boxcars.text import quoted
+from boxcars.kit.game.saved import SavedRoll
+from boxcars.text import fold, quoted, same, sentence
 from boxcars.web.views.page import PageContext
+from boxcars.web.views.tabs import Widget, widgets_of
+
+
+class Ways(msgspec.Struct, frozen=True):
+    """What the bar beside a roll offers. Real dice and who sees it are always there."""
+
+    gm: bool
+    options: list[tuple[str, str]]
+    """The name and the label of each way to pay for it in place of rolling."""
+    anyway: bool
+    edges: bool = False
+    """Advantage and disadvantage."""
+    bonus: bool = False
+    difficulty: bool = False
+    blind: bool = False
 
 
 class MoveForm(msgspec.Struct, frozen=True):
     """A move, and whom it may be aimed at."""
 
     move: AimedRoll
-    targets: list[SheetView]
+    line: MoveLine
+    about: str
+    """What the sheet says of it in words."""
     likely: list[SheetView]
+    others: list[SheetView]
     ticked: list[SheetView]
-    needs_target: bool
-    """With no foe on stage, damage is rolled at no one."""
+    several: bool
     has_damage: bool
-    is_weapon: bool
-    options: list[Param]
-    """Ways to pay for its roll to hit, or for its amount."""
+    ways: Ways
+    widgets: list[Widget]
+    """What a rule's attack takes besides its target."""
+
+
+def ways_for(
+    view: PageContext, sheet: SheetView, action: str, checks: Sequence[CheckView] = ()
+) -> Ways:
+    options = [] if sheet.monster else view.options(action)
+    return Ways(
+        view.by.gm,
+        [(one.name, sentence(one.label)) for one in options],
+        view.by.gm and sheet.may_be_hindered and action == "roll",
+        edges=any(one.takes_edge for one in checks),
+        bonus=any(one.takes_bonus for one in checks),
+        difficulty=any(one.takes_difficulty for one in checks),
+        blind=not view.by.gm,
+    )
+
+
+def moves_of(
+    view: PageContext, sheet: SheetView, saved: list[SavedRoll], rollable: Rollable
+) -> list[AimedRoll]:
+    """With the game's own checks that need a target, each as a move that only rolls to hit."""
+    names = [one.name for one in saved]
+    aimed = [
+        SavedRoll(name=one.name, text=one.text, order=(0, 0))
+        for one in rollable.checks
+        if one.aimed and not same(one.name, names)
+    ]
+    return attacks_of(sheet, saved + aimed, view.rules, view.party, view.by)
+
+
+def _about(sheet: SheetView, name: str) -> str:
+    every = (
+        one for part in passages(sheet.features or sheet.stat_block) for one in part.paragraphs
+    )
+    return next((one.text for one in every if fold(one.lead.rstrip(".:")) == fold(name)), "")
 
 
 def move_form(view: PageContext, maker: SheetView, name: str) -> MoveForm:
     """It starts out aimed at no one, unless only one could be meant."""
-    saved_rolls = view.campaign.rolls_for(maker.id, by=view.by)
-    moves = attacks_of(maker, saved_rolls, [], view.party, view.by)
-    move = next((one for one in moves if one.name == name), None)
-    if move is None or (saved := move.saved) is None:
+    campaign = view.campaign
+    rolls, rollable = (
+        campaign.rolls_for(maker.id, by=view.by),
+        campaign.rollable(maker.id, by=view.by),
+    )
+    move = next((one for one in moves_of(view, maker, rolls, rollable) if one.name == name), None)
+    if move is None:
         raise Refusal(f"{maker.name} has no move called {quoted(name)}. Choose one on their sheet.")
-    is_only_a_cost = not (saved.has_effect or saved.saving_throw or move.rolls_to_hit)
+    saved = move.saved
+    is_only_a_cost = saved and not (saved.has_effect or saved.saving_throw or move.rolls_to_hit)
     targets = [] if is_only_a_cost else move.targets(maker, view.party)
     likely = move.likely(maker, targets)
     # A tag with no gate may be a blessing or a curse.
-    is_plain = len(likely) == 1 and bool(saved.heal or not move.helps)
-    is_weapon = view.campaign.is_weapon(saved)
-    has_damage = bool(saved.damage or saved.routine) and not is_weapon
-    has_roll = move.rolls_to_hit or has_damage or saved.heal
-    options = view.options("roll") if has_roll and not maker.monster else []
+    is_plain = (
+        len(likely) == 1 and not move.is_attack and (not move.helps or (saved and saved.heal))
+    )
+    is_weapon = saved is None or campaign.is_weapon(saved)
+    has_damage = bool(saved and (saved.damage or saved.routine)) and not is_weapon
+    ways = ways_for(view, maker, move.action.name)
+    has_roll = move.rolls_to_hit or has_damage or (saved and saved.heal)
+    ways = msgspec.structs.replace(
+        ways,
+        options=ways.options if has_roll else [],
+        edges=move.rolls_to_hit and not is_weapon,
+        bonus=move.rolls_to_hit and saved is not None,
+        blind=False,
+    )
     return MoveForm(
-        move, targets, likely, likely * is_plain, bool(likely), has_damage, is_weapon, options
+        move,
+        campaign.move_lines(maker.id, [saved], view.by)[name] if saved else MoveLine("", ""),
+        _about(maker, name),
+        likely,
+        [one for one in targets if one not in likely],
+        likely if is_plain else [],
+        move.takes_several and not is_weapon,
+        has_damage,
+        ways,
+        widgets_of(view, move, maker),
     )

@@ -117,9 +117,9 @@ class PageContext:
         return game_of(self.rules)
 
     @cached_property
-    def _settings(self) -> dict[tuple[str, str], str]:
+    def settings(self) -> dict[str, str]:
         settings = self.campaign.settings()
-        return {(one["rule"], one["name"].rpartition(".")[2]): one["text"] for one in settings}
+        return {f"{one['rule']}.{one['name'].rpartition('.')[2]}": one["text"] for one in settings}
 
     @cached_property
     def _actions(self) -> dict[str, Action]:
@@ -133,8 +133,12 @@ class PageContext:
                 found = self.campaign.sheet_view(character)
         return found if found and character in (found.name, found.id) else None
 
+    def may_roll_initiative(self, id: str) -> bool:
+        """A player may still put a real die in place of their character's."""
+        return not self.by.gm and any(one.id == id and one.may_roll for one in self.turns.order)
+
     def setting(self, rule: Rule, name: str) -> str:
-        return self._settings[rule.name, name]
+        return self.settings[f"{rule.name}.{name}"]
 
     def action(self, name: str, rule: Rule | None = None) -> Action:
         """One of a rule's own by its short name, or any by its full name."""

@@ -1,11 +1,12 @@
 """Drawing the templates. Odds workers import this too."""
 
 import re
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 import jinja2
@@ -26,6 +27,7 @@ from boxcars.text import sentence
 from boxcars.web.views import assets, charts
 from boxcars.web.views.inputs import asked_in
 
+T = TypeVar("T")
 _HERE = Path(__file__).parent.parent
 
 
@@ -96,18 +98,22 @@ def part(file: str, macro: str, /, *values: Any) -> str:
 
 
 @dataclass(frozen=True)
-class _Drawing:
-    """A call of a macro. Two are alike if their values read the same."""
+class _Work:
+    """Something to make. Two are alike if their keys are."""
 
-    file: str
-    macro: str
-    read: bytes
-    values: tuple[Any, ...] = field(compare=False)
+    key: Hashable
+    make: Callable[[], Any] = field(compare=False)
 
 
 @lru_cache(maxsize=512)
-def _drawn(call: _Drawing) -> Markup:
-    return Markup(part(call.file, call.macro, *call.values))
+def _made(work: _Work) -> Any:
+    return work.make()
+
+
+def kept(key: Hashable, make: Callable[[], T]) -> T:
+    """What `make` gives, which must depend on nothing but the key."""
+    made: T = _made(_Work(key, make))
+    return made
 
 
 def kept_part(file: str, macro: str, /, *values: Any) -> Markup:
@@ -116,7 +122,7 @@ def kept_part(file: str, macro: str, /, *values: Any) -> Markup:
     read = msgspec.json.encode(
         values, enc_hook=lambda one: str(one) if isinstance(one, str) else id(one)
     )
-    return _drawn(_Drawing(file, macro, read, values))
+    return kept((file, macro, read), lambda: Markup(part(file, macro, *values)))
 
 
 def entry_card(outcome: Outcome, *, undoable: bool) -> str:
@@ -154,3 +160,22 @@ def odds_html(report: Report) -> dict[str, str]:
     if more and report.blocks[0].odds.numeric:
         drawn["chance"] = ""  # Its mean may be of hits, and what is beside it has the true ones.
     return drawn | {"odds": part("report", "odds", chart, more)}
+
+
+def brief_odds(reach: int | None, report: Report) -> str:
+    """A roll's odds in a word or two. A number that has nothing to meet is held to `reach`."""
+    chart = report.blocks[0]
+    if not isinstance(chart, Chart):
+        return ""
+    if targets := report.data.get("targets"):
+        lands, *means = (
+            Fraction(targets[0][key]) for key in ("lands", "mean_damage", "mean_healing")
+        )
+        chance = "" if chart.odds.numeric else roughly(lands)
+        mean = f"{float(max(means)):.1f} mean" * any(means)
+        return " · ".join(filter(None, (chance, mean)))
+    if not chart.odds.numeric:
+        return roughly(charts.success(chart)) if chart.successes else ""
+    if reach is None:
+        return f"{float(chart.odds.mean()):.1f} mean"
+    return roughly(sum((p for one, p in chart.odds.items() if one >= reach), Fraction(0)))
