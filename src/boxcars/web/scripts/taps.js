@@ -110,7 +110,7 @@ function standing(button) {
 // `change` leaves what was just tapped where it is.
 // After it, a button that is new, has moved or means something else waits until it is seen.
 export function steadily(change) {
-  const stage = $("#stage");
+  const stage = $("#stage") ?? document.body;
   const before = new Map($$(ACTING_BUTTON).map((one) => [one, standing(one)]));
   const { top } = stage.getBoundingClientRect();
   const control = held();
