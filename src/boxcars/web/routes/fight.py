@@ -16,7 +16,8 @@ def move(ctx: RequestContext) -> Reply:
     view = PageContext(ctx)
     if (maker := view.sheet(ctx.text("character"))) is None:
         raise NotAllowed("You play no such character. Start from a sheet of your own.")
-    return view.draw("move.html", maker=maker, form=move_form(view, maker, ctx.text("name")))
+    form = move_form(view, maker, ctx.text("name"), ctx.text("at").split(","))
+    return view.draw("move.html", maker=maker, form=form)
 
 
 @route("GET /bestiary", "gm")

@@ -82,8 +82,8 @@ def _about(sheet: SheetView, name: str) -> str:
     return next((one.text for one in every if fold(one.lead.rstrip(".:")) == fold(name)), "")
 
 
-def move_form(view: PageContext, maker: SheetView, name: str) -> MoveForm:
-    """It starts out aimed at no one, unless only one could be meant."""
+def move_form(view: PageContext, maker: SheetView, name: str, at: Sequence[str]) -> MoveForm:
+    """It starts out aimed at those with the ids `at`, or else at the only one who could be meant."""
     campaign = view.campaign
     rolls, rollable = (
         campaign.rolls_for(maker.id, by=view.by),
@@ -97,9 +97,7 @@ def move_form(view: PageContext, maker: SheetView, name: str) -> MoveForm:
     targets = [] if is_only_a_cost else move.targets(maker, view.party)
     likely = move.likely(maker, targets)
     # A tag with no gate may be a blessing or a curse.
-    is_plain = (
-        len(likely) == 1 and not move.is_attack and (not move.helps or (saved and saved.heal))
-    )
+    is_plain = not (move.is_attack or likely[1:]) and (not move.helps or (saved and saved.heal))
     is_weapon = saved is None or campaign.is_weapon(saved)
     has_damage = bool(saved and (saved.damage or saved.routine)) and not is_weapon
     ways = ways_for(view, maker, move.action.name)
@@ -111,14 +109,18 @@ def move_form(view: PageContext, maker: SheetView, name: str) -> MoveForm:
         bonus=move.rolls_to_hit and saved is not None,
         blind=False,
     )
+    several = move.takes_several and not is_weapon
+    given = [one for id in dict.fromkeys(at) for one in targets if one.id == id]
+    given = given if several else given[:1] * (not move.is_attack)
+    first = given + [one for one in likely if one not in given]
     return MoveForm(
         move,
         campaign.move_lines(maker.id, [saved], view.by)[name] if saved else MoveLine("", ""),
         _about(maker, name),
-        likely,
-        [one for one in targets if one not in likely],
-        likely if is_plain else [],
-        move.takes_several and not is_weapon,
+        first,
+        [one for one in targets if one not in first],
+        given or (likely if is_plain else []),
+        several,
         has_damage,
         ways,
         widgets_of(view, move, maker),
