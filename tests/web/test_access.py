@@ -74,6 +74,7 @@ def test_a_roll_can_be_made_by_keyboard_alone(room, table):
     ava = room.player(table, "Ava")
     ava.get_by_role("tab", name="Xceptional").focus()
     ava.keyboard.press("Home")
+    ava.keyboard.press("ArrowRight")
     expect(ava.get_by_role("tab", name="VSd6")).to_be_focused()
     skilled = ava.get_by_role("checkbox", name="Skilled")
     for _ in range(40):

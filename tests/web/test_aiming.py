@@ -86,7 +86,7 @@ def test_library_tabs_keep_their_dice_and_fit_a_phone(room, table, books):
     assert '<option value="7"' not in table.gm().get("/form/savage.trait").text
 
 
-@pytest.mark.parametrize("name", ["dice", "fight"])
+@pytest.mark.parametrize("name", ["dice", "sheet"])
 def test_a_rule_may_share_a_name_with_a_part_of_the_page(room, table, books, name):
     roll = "ask matches = 1\nask elements = no\n1d6 + matches + elements"
     books.do("rules", text=f'name = "{name}"\ntitle = "Own"\n[action.go]\nroll = """{roll}"""')
@@ -94,7 +94,7 @@ def test_a_rule_may_share_a_name_with_a_part_of_the_page(room, table, books, nam
     ava = room.player(table, "Ava")
     panel = ava.get_by_role("tabpanel")
     for tab, words in (
-        ("Fight", "Hurt"),
+        ("Sheet", "Gear"),
         ("Dice", "Dice text"),
         (f"{name.title()} rule", "Matches"),
     ):

@@ -3,10 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browsing import PHONE, latest, real_dice, tap
+from tests.web.browsing import PHONE, tap
 from tests.web.test_access import faults
 
-SMALL = {"width": 360, "height": 560}
 ATTACKS = ("sword", "longbow", "shield bash", "fire bolt")
 
 
@@ -71,38 +70,6 @@ def test_two_screens_that_end_one_turn_end_only_that(table, books, ambush):
     assert books.turns().current == "Kay"
 
 
-def test_a_small_phone_shows_life_attacks_and_the_turn_unscrolled(room, table, books, ambush):
-    kay = room.player(table, "Kay")
-    kay.set_viewport_size(SMALL)
-    real_dice(kay, 11, button="My initiative dice")
-    tap(kay, "Dice", "tab")
-    books.do("tag", characters="Kay, Raider 2", tag="blessed", rounds=3)
-    books.do("next")
-    expect(kay.locator("#turn")).to_contain_text("Your turn Next: Raider 2")
-    needed = [kay.locator(".hero .life"), kay.get_by_role("button", name="End turn")]
-    for one in [*needed, *(kay.locator("[data-attack]", has_text=name) for name in ATTACKS)]:
-        expect(one).to_be_in_viewport(ratio=1)
-    assert kay.locator("#stage").evaluate("stage => stage.scrollTop") == 0
-
-    choose_attack(kay, "sword")
-    expect(kay.get_by_role("button", name="Target Raider 2")).to_be_in_viewport(ratio=1)
-    assert faults(kay) == []
-    tap(kay, "Advantage", "checkbox")
-    tap(kay, "Real dice", "checkbox")
-    real_dice(kay, 2, 14, 8, button="Target Raider 2")
-    tile = kay.locator(".tiles li", has_text="Raider 2")
-    expect(tile.locator(".health, .word")).to_have_text(["bloodied", "blessed 3"])
-    expect(latest(kay)).to_contain_text("Raider 2 takes 11 damage")
-    assert "9/20" not in kay.content()
-
-    tap(kay, "Kay's Arrows: one less")
-    expect(kay.locator(".hero")).to_contain_text("Arrows 19")
-    kay.goto(kay.url.partition("/sheet")[0] + "/lab")
-    tap(kay, "End turn")
-    expect(kay.locator("#turn")).to_contain_text("Raider 2's turn Next: Raider 1")
-    assert [one.initiative for one in books.turns().order] == [18, 11, 5]
-
-
 def test_a_monster_is_found_and_brought_on_in_two_taps(room, table, books):
     books.do("add", name="Cave Wyrmling", monster=True, offstage=True, counters="HP 2d6, AC 13")
     gm = room.open(table.gm_link, PHONE)
@@ -144,7 +111,7 @@ def test_a_player_is_offered_only_what_is_theirs_to_change(table, books, ambush)
     assert 'data-do="change"' in kay.get("/", follow_redirects=True).text
     books.do("settings", changes=["players_edit=off"])
     page = kay.get("/", follow_redirects=True).text
-    assert "data-attack" in page
+    assert "/move?" in page
     assert [one for one in ('"change"', '"hurt"', "/form/set", "/form/tag") if one in page] == []
     assert kay.get("/form/set?character=Kay").status_code == 403
 

@@ -57,7 +57,6 @@ def test_a_player_imports_their_character_and_later_updates_it(room, table, book
     bring(9)
     phone.get_by_text("Features", exact=True).click()
     expect(phone.get_by_text("She sees far.")).to_be_visible()
-    phone.get_by_text("Whole sheet").click()
     tap(phone, "Update from a file", "link")
     bring(15)
     assert books.sheet("Mira")["counters"]["HP"]["max"] == 15

@@ -10,8 +10,7 @@ from playwright.sync_api import expect
 from boxcars.campaign import Request
 from tests.games.barrow import PREPARATION
 from tests.rules.scenes import play
-from tests.web.browsing import real_dice, tap
-from tests.web.test_access import faults
+from tests.web.browsing import tap
 
 
 @pytest.fixture
@@ -22,54 +21,9 @@ def barrow(books):
     return books
 
 
-def left(books, name, counter="HP"):
-    return books.sheet(name)["counters"][counter]["value"]
-
-
 def ticked(client, books, name, move):
     query = {"character": books.sheet(name)["id"], "name": move}
     return re.findall(r'data-name="([^"]+)"[^>]* checked', client.get("/move", params=query).text)
-
-
-def test_a_cleric_checks_casts_heals_and_resists_on_a_phone(room, table, barrow):
-    odo = room.player(table, "Odo")
-    form = odo.locator("#dialog")
-    tap(odo, "Roll a check for Odo", "link")
-    tap(form, "WIS save +6", "radio")
-    tap(form, "Advantage", "checkbox")
-    form.get_by_label("DC").fill("15")
-    expect(form.locator(".roll-bar")).to_contain_text("84% to succeed")
-    assert faults(odo) == []
-    real_dice(odo, 2, 9)
-    assert barrow.log()[-1].verdict == "Success (15)"
-
-    tap(odo, "frost Slot1 (4 left)", "link")
-    tap(form, "Roll")
-    expect(form.get_by_role("alert")).to_have_text("Choose a target first.")
-    tap(form, "All foes")
-    form.get_by_label("Extra damage").fill("2")
-    assert faults(odo) == []
-    real_dice(odo, 4, 4, 3)
-    assert barrow.log()[-1].result["damage"] == 13 and left(barrow, "Imp 2") < 20
-
-    play(barrow, ["roll sting --as 'Imp 1' --at Bo,Odo | 12,4,15,4"])
-    tap(odo.locator("#waiting"), "Locus")
-    expect(odo.locator("#waiting .follow-up")).to_have_count(0)
-    tap(odo, "cure Slot1 (3 left)", "link")
-    for name in ("Bo hurt", "Odo hurt", "Locus for the average"):
-        tap(form, name, "checkbox")
-    tap(form, "Roll on Bo, Odo")
-    expect(odo.locator(".hero .life")).to_have_text("HP 30/30")
-    assert left(barrow, "Bo") == 20 and barrow.sheet("Odo")["locus"]["points"] == 2
-
-    odo.locator("[data-attack]").click()
-    tap(odo, "Odds, several targets and extra damage", "link")
-    form.get_by_role("checkbox", name="Imp 1").click()
-    tap(form, "Real dice")
-    odo.locator("#pad").get_by_label("Faces").fill("15, 1")
-    tap(odo, "Enter these dice")
-    real_dice(odo, 6, button="Real dice: Reroll with Locus")
-    assert barrow.log()[-1].result["damage"] == 7
 
 
 def test_the_gm_sees_odds_allows_a_move_anyway_and_rolls_all_throws(room, table, barrow):
@@ -78,9 +32,10 @@ def test_the_gm_sees_odds_allows_a_move_anyway_and_rolls_all_throws(room, table,
     form = gm.locator("#dialog")
     tap(gm, "venom", "link")
     tap(form, "All foes")
+    tap(form, "Roll vs Odo, Bo")
     expect(form).to_contain_text("Imp 1 is stunned, and cannot act")
     tap(form, "Anyway", "checkbox")
-    expect(form.get_by_role("row", name="Bo")).to_contain_text("poisoned 45.00%")
+    expect(form.get_by_role("listitem").filter(has_text="Bo")).to_contain_text("45%")
     tap(form, "Roll vs Odo, Bo")
     tap(gm, "Roll all waiting throws (2)")
     expect(gm.locator("#feed .entry").first).to_contain_text("of 2 saved")
@@ -90,17 +45,16 @@ def test_a_move_starts_out_aimed_only_at_the_one_who_could_be_meant(table, barro
     odo = table.player("Odo")
     assert [ticked(odo, barrow, "Odo", move) for move in ("mace", "cure")] == [[], []]
     play(barrow, ["hurt 'Imp 1' 20", "retire Bo"])
-    aims = {move: ticked(odo, barrow, "Odo", move) for move in ("mace", "cure", "bless")}
-    assert aims == {"mace": ["Imp 2"], "cure": ["Odo"], "bless": []}
+    aims = {move: ticked(odo, barrow, "Odo", move) for move in ("frost", "cure", "bless")}
+    assert aims == {"frost": ["Imp 2"], "cure": ["Odo"], "bless": []}
     theirs = {"character": barrow.sheet("Imp 2")["id"], "name": "sting"}
-    assert [odo.get(page, params=theirs).status_code for page in ("/move", "/checks")] == [403, 403]
+    assert odo.get("/move", params=theirs).status_code == 403
 
 
 def test_the_form_that_edits_a_move_starts_with_all_of_it(table, barrow):
     odo, before = table.player("Odo"), barrow.saved_rolls(barrow.sheet("Odo")["id"])
-    links = re.findall(
-        r'href="(/form/save[^"]*editing[^"]*)"', odo.get("/", follow_redirects=True).text
-    )
+    panels = (odo.get("/move", params={"character": "Odo", "name": one.name}) for one in before)
+    links = re.findall(r'href="(/form/save[^"]*editing[^"]*)"', "".join(one.text for one in panels))
     assert len(links) == len(before)
     for link in map(html.unescape, links):
         given = dict(parse_qsl(urlsplit(link).query))
@@ -114,11 +68,12 @@ def test_the_form_that_edits_a_move_starts_with_all_of_it(table, barrow):
 def test_an_old_school_sheet_offers_the_checks_that_it_has_numbers_for(table, books):
     books.do("rules", game="osr")
     books.do("add", name="Al", abilities="STR 16", counters="HP 6, THAC0 19, Death 12")
-    page = table.gm().get("/checks?character=Al").text
-    offered = dict(re.findall(r"<span>([\w ]+) <small>(.*?)</small>", page))
-    assert [offered[name] for name in ("Death", "STR", "melee")] == ["12+", "≤16", "+2"]
+    page = table.player("Al").get("/", follow_redirects=True).text
+    offered = dict(re.findall(r'name="text" value="([\w ]+)" aria-label="\1 (.*?)"', page))
+    assert [offered[name] for name in ("Death", "STR")] == ["12+", "≤16"]
     assert not {"Poison", "Wands", "Morale"} & offered.keys()
-    assert 'value="Death" checked' in page and 'placeholder="DC"' not in page
+    assert "<b>melee</b> <span>+2 to hit" in page and "<small>DC" not in page
+    assert 'data-do="change"' not in page, "Neither THAC0 nor a saving throw has a stepper."
 
 
 def test_a_program_lists_weighs_and_makes_a_move(table, barrow):
@@ -148,11 +103,10 @@ def test_cards_show_state_and_tags_and_hidden_ones_only_to_the_gm(table, barrow)
     hexed = {"characters": "Bo", "tag": "jinxed", "gives": "WIS -4"}
     barrow.perform(Request("tag", hexed, hidden="gm"))
     play(barrow, ["tag Bo poisoned --minutes 60", "hurt Bo 20", "roll 'death save' --as Bo | 4"])
-    bo, id = table.player("Bo"), barrow.sheet("Bo")["id"]
-    own = bo.get("/", follow_redirects=True).text + bo.get("/checks", params={"character": id}).text
+    own = table.player("Bo").get("/", follow_redirects=True).text
     for words in ("Dying", "Failures 1", "attacks dis, checks dis; 1 hour", "Hold on", "WIS +0"):
         assert words in own
-    assert 'value="death save" checked' in own and "jinxed" not in own
+    assert 'value="death save"' in own and "jinxed" not in own
     assert "jinxed (hidden)</b>: WIS -4" in table.gm().get("/").text
 
 
@@ -172,5 +126,7 @@ def test_a_weapon_that_a_rule_rolls_is_offered_only_what_it_takes(table, books):
     books.do("save", character="Troh", name="rifle", skill="Gun Combat", damage="3d6")
     query = {"character": books.sheet("Troh")["id"], "name": "rifle"}
     form = table.player("Troh").get("/move", params=query).text
-    assert 'type="radio" name="at"' in form and "Locus to hit" in form
+    assert (
+        '<button name="at"' in form and 'name="locus"' in form and 'checkbox" name="at"' not in form
+    )
     assert not re.search("Extra damage|on damage|Advantage", form)

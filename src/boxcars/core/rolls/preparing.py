@@ -22,6 +22,7 @@ from boxcars.text import quoted
 from boxcars.text.patterns import pattern
 
 _AT_ARMOUR = pattern(r"(?i)(?:>=|≥) *@target\.(?:AC\b|\{AC\})(?! *[-+*/.])")
+_AT_A_NUMBER = pattern(r"(?i)(?:>=|≥) *@target\.(?:\w+|\{[^{}]+\}) *$")
 _BONUS = r"[-+][0-9]{1,6}"
 
 
@@ -72,6 +73,17 @@ def _text_of(table: Table, called: Called, character: Character | None) -> str:
     return _AT_ARMOUR.sub(lambda _: f">= @target.{{{defence}}}", text) if defence else text
 
 
+def _text_at(
+    table: Table, called: Called, character: Character | None, target: Character | None
+) -> str:
+    """With no target, a DC stands in for the number that a roll to hit must reach."""
+    if target is None and called.difficulty is not None:
+        text = _text_of(table, called._replace(difficulty=None), character)
+        if _AT_A_NUMBER.search(text):
+            return _AT_A_NUMBER.sub(f">= {called.difficulty}", text)
+    return _text_of(table, called, character)
+
+
 def swing_for(
     table: Table, called: Called, text: str, own: SheetNumbers | None, theirs: SheetNumbers | None
 ) -> Swing:
@@ -98,7 +110,7 @@ def fill(
 ) -> Filled:
     """`sheets` are the numbers of the two, if those are at hand."""
     own, theirs = sheets or (numbers_of(table, character), numbers_of(table, target))
-    text = _text_of(table, called, character)
+    text = _text_at(table, called, character, target)
     sheet = sheet_values(table, text, character, target, (own, theirs))
     hidden, concealed = "", reads_hidden(table, text, target)
     if concealed and target:

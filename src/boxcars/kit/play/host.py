@@ -132,7 +132,7 @@ class HitDice(_Keys, frozen=True, kw_only=True):
     """The share of them that a long rest gives back. It is rounded down, but is at least one."""
 
 
-class Layout(_Keys, frozen=True, kw_only=True):
+class SheetLayout(_Keys, frozen=True, kw_only=True):
     """`[layout]`: how a sheet is laid out on a screen."""
 
     stats: list[str] = msgspec.field(default_factory=lambda: ["AC", "Level", "Speed"])
@@ -173,7 +173,7 @@ class HostGame(_Keys, frozen=True, kw_only=True):
     time: TimeRules = TimeRules()
     rests: RestRules = RestRules()
     hit_dice: HitDice | None = None
-    layout: Layout = Layout()
+    layout: SheetLayout = SheetLayout()
 
     @property
     def settings(self) -> dict[str, object]:

@@ -23,9 +23,11 @@ async function showOdds(form) {
   if (!form.offsetParent) return;
   const slots = $$('[data-slot="odds"]', form).slice(0, MOST_ODDS);
   const rolls = slots.map((slot) => {
-    const [button, box] = [slot.closest("button"), $("input", slot.closest("li, button"))];
-    const { action, arguments: given } = gather(form, button);
-    return { action, arguments: box ? { ...given, [box.name]: box.value } : given };
+    const { action, arguments: given } = gather(form, slot.closest("button"));
+    const [box, { words }] = [slot.closest("li")?.querySelector("input"), slot.dataset];
+    if (box) given[box.name] = box.value;
+    else if (words !== undefined) Object.assign(given, { at: undefined, text: `${given.text} ${words}` });
+    return { action, arguments: given };
   });
   const question = { rolls, reach: form.dataset.reach && +form.dataset.reach };
   const state = stateOf(form);

@@ -1,5 +1,6 @@
 """How a roll is made, and the panel in which a move is aimed at any number of targets."""
 
+import re
 from collections.abc import Sequence
 
 import msgspec
@@ -11,12 +12,13 @@ from boxcars.campaign.views.passages import passages
 from boxcars.campaign.views.sheets import SheetView
 from boxcars.errors import Refusal
 from boxcars.kit.game.saved import SavedRoll
+from boxcars.kit.play.host import HostGame
 from boxcars.text import fold, quoted, same, sentence
 from boxcars.web.views.page import PageContext
 from boxcars.web.views.tabs import Widget, widgets_of
 
 
-class Ways(msgspec.Struct, frozen=True):
+class RollWays(msgspec.Struct, frozen=True):
     """What the bar beside a roll offers. Real dice and who sees it are always there."""
 
     gm: bool
@@ -42,16 +44,19 @@ class MoveForm(msgspec.Struct, frozen=True):
     ticked: list[SheetView]
     several: bool
     has_damage: bool
-    ways: Ways
+    ways: RollWays
+    price: str
+    guesses: list[tuple[str, str]]
+    """Where a target's numbers are hidden: a label and the words for each case that is weighed."""
     widgets: list[Widget]
     """What a rule's attack takes besides its target."""
 
 
 def ways_for(
     view: PageContext, sheet: SheetView, action: str, checks: Sequence[CheckView] = ()
-) -> Ways:
+) -> RollWays:
     options = [] if sheet.monster else view.options(action)
-    return Ways(
+    return RollWays(
         view.by.gm,
         [(one.name, sentence(one.label)) for one in options],
         view.by.gm and sheet.may_be_hindered and action == "roll",
@@ -75,6 +80,19 @@ def moves_of(
     return attacks_of(sheet, saved + aimed, view.rules, view.party, view.by)
 
 
+def price_of(game: HostGame, move: AimedRoll) -> str:
+    return re.sub(r"(?:^|(?<=, ))[^,(×]*[^,(× ]", lambda one: game.layout.label(one[0]), move.price)
+
+
+def _guesses(view: PageContext, move: AimedRoll) -> list[tuple[str, str]]:
+    if not move.rolls_to_hit:
+        return [
+            ("Damage before any save" if move.saved and move.saved.saving_throw else "Damage", "")
+        ]
+    reaches = (view.game.layout.difficulty + step for step in (-3, 0, 3))
+    return [(f"If it needs {reach}", f"DC {reach}") for reach in reaches]
+
+
 def _about(sheet: SheetView, name: str) -> str:
     every = (
         one for part in passages(sheet.features or sheet.stat_block) for one in part.paragraphs
@@ -83,7 +101,7 @@ def _about(sheet: SheetView, name: str) -> str:
 
 
 def move_form(view: PageContext, maker: SheetView, name: str, at: Sequence[str]) -> MoveForm:
-    """It starts out aimed at those with the ids `at`, or else at the only one who could be meant."""
+    """It starts out aimed at the ids `at`, or else at the only one who could be meant."""
     campaign = view.campaign
     rolls, rollable = (
         campaign.rolls_for(maker.id, by=view.by),
@@ -123,5 +141,9 @@ def move_form(view: PageContext, maker: SheetView, name: str, at: Sequence[str])
         several,
         has_damage,
         ways,
+        price_of(view.game, move),
+        _guesses(view, move)
+        if has_damage and any(not (one.open or one.counters) for one in likely)
+        else [],
         widgets_of(view, move, maker),
     )

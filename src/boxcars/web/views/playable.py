@@ -15,14 +15,14 @@ from boxcars.kit.play.host import HostGame
 from boxcars.text import alike, fold, same, sentence
 from boxcars.web.views import assets, render
 from boxcars.web.views.inputs import asked_in
-from boxcars.web.views.moves import Ways, moves_of, ways_for
+from boxcars.web.views.moves import RollWays, moves_of, price_of, ways_for
 from boxcars.web.views.page import PageContext
 
 _MOST_TILES, _LONGEST_ON_A_TILE = 6, 10
 _REFILLS = {"short": "short rest", "turn": "each turn", "never": ""}
 
 
-class Number(msgspec.Struct, frozen=True):
+class NumberButton(msgspec.Struct, frozen=True):
     """A number that rolls when it is tapped."""
 
     name: str
@@ -37,7 +37,7 @@ class NumberGroup(msgspec.Struct, frozen=True):
     """Numbers under one heading."""
 
     title: str
-    numbers: list[Number]
+    numbers: list[NumberButton]
     reach: int | None = None
     """What their odds are for, while no DC is given."""
     trains: bool = False
@@ -50,7 +50,7 @@ class NumberGroup(msgspec.Struct, frozen=True):
         return is_short and len(self.numbers) <= _MOST_TILES
 
 
-class Supply(msgspec.Struct, frozen=True):
+class CounterRow(msgspec.Struct, frozen=True):
     """A counter that changes in play."""
 
     name: str
@@ -77,7 +77,7 @@ class MoveRow(msgspec.Struct, frozen=True):
 class MoveGroup(msgspec.Struct, frozen=True):
     """The moves that one counter pays for or, with none, all the others."""
 
-    supply: Supply | None
+    supply: CounterRow | None
     rows: list[MoveRow]
 
 
@@ -91,9 +91,9 @@ class Playable(msgspec.Struct, frozen=True):
     stats: list[tuple[str, str]]
     checks: list[NumberGroup]
     moves: list[MoveGroup]
-    counters: list[Supply]
+    counters: list[CounterRow]
     """Those that are not life, and head no group of moves."""
-    ways: Ways
+    ways: RollWays
     basis: str
     """It changes whenever the odds of the checks may have."""
     has_own_checks: bool
@@ -164,7 +164,7 @@ def _groups(view: PageContext, sheet: SheetView, rollable: Rollable) -> list[Num
         for one in checks:
             label = game.layout.label(one.name.removesuffix(ending))
             score = scores.pop(same(label, scores) or "", None)
-            numbers.append(Number(one.name, label, one.figure, score, one.trained))
+            numbers.append(NumberButton(one.name, label, one.figure, score, one.trained))
         is_open = checks[0].takes_difficulty and declared and declared.difficulty is None
         found.append(
             NumberGroup(
@@ -178,9 +178,9 @@ def _groups(view: PageContext, sheet: SheetView, rollable: Rollable) -> list[Num
     return found
 
 
-def _supply(game: HostGame, name: str, counter: Counter) -> Supply:
+def _supply(game: HostGame, name: str, counter: Counter) -> CounterRow:
     note = _REFILLS.get(counter.refill, counter.refill)
-    return Supply(name, game.layout.label(name), counter, note)
+    return CounterRow(name, game.layout.label(name), counter, note)
 
 
 def _moves(
@@ -206,7 +206,9 @@ def _moves(
 
     def row(move: AimedRoll, is_spent: bool, head: str) -> MoveRow:
         line = lines.get(move.name) or MoveLine("", "")
-        price = re.sub(rf"^{re.escape(head)} \(\d+ left\)$", "", move.price)
+        is_said = re.fullmatch(rf"{re.escape(head)} \(\d+ left\)", move.price)
+        price = "" if is_said else price_of(game, move).removeprefix(f"{move.name} (")
+        price = price.replace(")", "", price.count(")") - price.count("("))
         address = render.link("/move", character=sheet.id, name=move.name)
         return MoveRow(
             move.name, move.label, address, line.gate, line.effect, price, is_spent, move.is_attack
@@ -224,7 +226,7 @@ def _moves(
 
 def _plain_rolls(saved: list[SavedRoll]) -> list[NumberGroup]:
     numbers = [
-        Number(one.name, one.name, one.text if len(one.text) <= _LONGEST_ON_A_TILE else "")
+        NumberButton(one.name, one.name, one.text if len(one.text) <= _LONGEST_ON_A_TILE else "")
         for one in saved
         if not (is_aimed(one) or one.rows or one.secrecy or asked_in(one.text))
     ]

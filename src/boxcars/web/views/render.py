@@ -172,10 +172,10 @@ def brief_odds(reach: int | None, report: Report) -> str:
             Fraction(targets[0][key]) for key in ("lands", "mean_damage", "mean_healing")
         )
         chance = "" if chart.odds.numeric else roughly(lands)
-        mean = f"{float(max(means)):.1f} mean" * any(means)
+        mean = f"mean {float(max(means)):.1f}" * any(means)
         return " · ".join(filter(None, (chance, mean)))
     if not chart.odds.numeric:
         return roughly(charts.success(chart)) if chart.successes else ""
     if reach is None:
-        return f"{float(chart.odds.mean()):.1f} mean"
+        return f"mean {float(chart.odds.mean()):.1f}"
     return roughly(sum((p for one, p in chart.odds.items() if one >= reach), Fraction(0)))
