@@ -86,7 +86,7 @@ def test_library_tabs_keep_their_dice_and_fit_a_phone(room, table, books):
     assert '<option value="7"' not in table.gm().get("/form/savage.trait").text
 
 
-@pytest.mark.parametrize("name", ["dice", "sheet"])
+@pytest.mark.parametrize("name", ["dice", "moves"])
 def test_a_rule_may_share_a_name_with_a_part_of_the_page(room, table, books, name):
     roll = "ask matches = 1\nask elements = no\n1d6 + matches + elements"
     books.do("rules", text=f'name = "{name}"\ntitle = "Own"\n[action.go]\nroll = """{roll}"""')
@@ -96,7 +96,7 @@ def test_a_rule_may_share_a_name_with_a_part_of_the_page(room, table, books, nam
     for tab, words in (
         ("Sheet", "Gear"),
         ("Dice", "Dice text"),
-        (f"{name.title()} rule", "Matches"),
+        ({"dice": "Dice rule", "moves": "Moves"}[name], "Matches"),
     ):
         tap(ava, tab, "tab")
         expect(panel).to_contain_text(words)

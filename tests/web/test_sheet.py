@@ -114,16 +114,14 @@ def test_the_bar_says_how_a_check_or_a_move_is_rolled(room, table, books):
 def test_what_was_tapped_stays_under_the_finger(room, table, books):
     play(books, ["tag Odo prone", "ask Odo Arcana"])
     odo = room.player(table, "Odo")
-    odo.evaluate(
-        "performance.now = () => 0"
-    )  # However slow this machine is, the tap is a recent one.
-    tapped = button(odo, "CON save +2")
+    odo.evaluate("performance.now = () => 0")  # The tap stays recent on a slow machine.
+    tapped = button(odo, "CON +2")
     place = tapped.bounding_box()
     tapped.tap()
     news = (
         ["untag Odo prone", "asks close"],
         ["tag Odo poisoned", "countdown Alarm --size 6", "ask Odo History"],
-        ["turns start | 2,3,20,1"],
+        ["turns start | 2,2,3,20,1"],
         ["hurt Odo 30"],
         ["turns stop", "heal Odo 29", "untag Odo poisoned"],
     )
@@ -146,13 +144,13 @@ def test_a_sheet_is_played_by_keyboard(room, table, books):
 
     press("Enter", button(odo, "STR +1"))
     expect(latest(odo)).to_contain_text("Odo rolls STR")
+    press("Enter", button(odo, "1st-level slots: one less"))
+    expect(odo.get_by_role("img", name="3 of 4")).to_be_visible()
     press("Enter", move(odo, "frost"))
     press("Space", odo.get_by_role("checkbox", name="Imp 2"))
     odo.keyboard.press("Enter")
     expect(latest(odo)).to_contain_text("Odo uses frost on Imp 2")
     expect(move(odo, "frost")).to_be_focused()
-    press("Enter", button(odo, "1st-level slots: one more"))
-    expect(odo.get_by_role("img", name="4 of 4")).to_be_visible()
 
 
 def test_a_traveller_throws_and_draws_on_experience_beside_the_skills(room, table, books):
@@ -165,7 +163,7 @@ def test_a_traveller_throws_and_draws_on_experience_beside_the_skills(room, tabl
 
 def test_only_what_changes_in_play_has_a_stepper(table, books):
     checks = '[checks.feats]\nnames = ["Nerve"]\nroll = "2d6+@number+@Rank"'
-    books.do("rules", game=f'name = "own"\ntitle = "Own"\n{checks}')
+    books.do("rules", text=f'name = "own"\ntitle = "Own"\n{checks}')
     books.do("add", name="Kay", counters="HP 9, AC 3, Nerve 1, Rank 2, Ki 2/2, XP 40", gear="Oil 3")
     page = page_of(table, "Kay")
     assert re.findall(r'aria-label="(\w+): one more"', page.partition("panel-rule")[0]) == [
