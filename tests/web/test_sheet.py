@@ -62,7 +62,7 @@ def test_a_round_takes_few_taps_and_the_odds_come_first(room, table, books):
 
     expect(move(odo, "frost")).to_contain_text("DEX save DC 14 3d6 cold")
     move(odo, "frost").click()
-    expect(panel.locator(".guesses dd")).to_have_text("mean 10.5")
+    expect(panel.locator(".guesses dd")).to_have_text(["mean 10.5"])
     for name in ("Imp 1", "Imp 2", "Rat"):
         tap(panel, name, "checkbox")
     tap(panel, "Roll vs Imp 1, Imp 2, Rat")
