@@ -3,6 +3,7 @@
 import random
 import re
 from fractions import Fraction
+from unittest.mock import patch
 
 from boxcars.dice import RandomDice, faces_of
 from boxcars.errors import Refusal
@@ -12,6 +13,7 @@ from boxcars.notation.roller import as_dice
 from boxcars.odds import Distribution
 from boxcars.scripts.odds import script_odds
 from boxcars.scripts.play import ScriptRoll
+from boxcars.scripts.roller import ScriptRoller
 
 SIGNS = [">=", "<=", ">", "<", "=", "!="]
 SIZES = ["2", "3", "3", "4", "F", "{0,1,1,3}", "{-2,1,90}", "{1..3: 2, 5}"]
@@ -25,7 +27,7 @@ class Writer:
         self.random = random.Random(seed)
         self.dice = self.random.randint(3, 6)
         self.numbers, self.pools, self.symbols, self.records = ["n"], [], [], []
-        self.functions = []
+        self.functions, self.decks = [], []
         self.names = 0
 
     def pick(self, *options):
@@ -49,6 +51,43 @@ class Writer:
             lambda: f"{self.pick(*SIGNS)} {self.small()}",
             lambda: f"{self.pick(*SIGNS)} {self.number(depth)}",
             lambda: f"{self.pick('', '!= ')}{{{self.small()}, {self.known_number()}}}",
+            lambda: self.named("odd"),
+            lambda: f"x -> x % 2 {self.pick(*SIGNS)} {self.known_number()}",
+            lambda: f"x -> x = {self.pick('highest', 'count')}({self.known_pool()}) or x = 1",
+        )
+
+    def named(self, function):
+        self.functions.append(function)
+        return function
+
+    def change(self):
+        """A function of one die."""
+        pure = self.pick("min(x, 2)", "3 - x", "x % 2", "x", lambda: f"x * {self.known_number()}")
+        if self.random.random() < 0.6 or not self.count():
+            return self.pick(f"x -> {pure}", f"x -> {pure}", lambda: self.named("twice"))
+        return "x -> " + self.pick("x + 1d2", "1d2", f"if x = 1 then 1d2 else {pure}")
+
+    def rerolled(self, depth):
+        dice = f"{self.count()}d{self.pick('2', '3', '3', '{0,2,2}', '(n + 1)', '2!')}"
+        part = self.pick("lowest(r)", "highest(r, n)", lambda: self.test(0))
+        return self.pick(
+            f"(let r = {dice}; reroll(r, {part}))",
+            lambda: f"(let r = {self.pool(depth)}; reroll(r, {part}, 1d2))",
+        )
+
+    def cards(self):
+        """A pool of records that all have a `face` and a `size`."""
+        if self.decks and self.random.random() < 0.7:
+            return self.pick(*self.decks)
+        count = self.count()
+        return self.pick(
+            f"draw({count}, deck(face: 1..3, size: {{2, 4}}))",
+            f"sized({count}d2, {self.count()}d3)",
+            f"{count}d{{{{face: 1, size: 2}}: 2, {{face: 2, size: 1}}, {{face: 1, size: 1}}}}",
+            f"repeat({count}, {{face: 1d2, size: n}})",
+            lambda: f"{self.pick('highest', 'lowest', 'matches')}({self.cards()}, {self.small()})",
+            lambda: f"only({self.cards()}, {self.pick('> 1', '{1, 3}', 'c -> c.face < c.size')})",
+            lambda: f"without({self.cards()}, highest({self.cards()}))",
         )
 
     def count(self):
@@ -92,6 +131,12 @@ class Writer:
             lambda: f"{{{inner()}, {self.number(0)}}}{self.pick('kh1', 'dl1', 'dh1')}",
             lambda: f"(if {self.check(depth - 1)} then {inner()} else {inner()})",
             lambda: self.call("push", inner()),
+            lambda: f"each({inner()}, {self.change()})",
+            lambda: self.rerolled(depth - 1),
+            lambda: f"{self.cards()}.{self.pick('face', 'size')}",
+            lambda: self.pick(
+                f"sets({self.cards()})", f"each({self.cards()}, c -> c.size - c.face)"
+            ),
         )
 
     def call(self, function, *arguments):
@@ -123,6 +168,7 @@ class Writer:
             lambda: f"(if {self.check(depth - 1)} then {inner()} else {inner()})",
             lambda: f"({self.block(depth - 1, self.number)})",
             lambda: self.step(pool(), pool()),
+            lambda: f"{self.pick('total', 'straight', 'count', 'abs')}({self.cards()})",
             lambda: self.call(
                 self.pick("again", "tally", "pick", "twice", "sum", "flip"), self.amount(0)
             ),
@@ -130,19 +176,20 @@ class Writer:
 
     def step(self, *pools):
         self.functions.append("step")
-        return f"by_face(step, {{last: 0, sum: 0}}, {', '.join(pools)}).sum"
+        walk = self.pick("by_face", "by_face_down")
+        return f"{walk}(step, {{last: 0, sum: 0}}, {', '.join(pools)}).sum"
 
     def check(self, depth):
         simple = lambda: f"{self.number(depth)} {self.pick(*SIGNS)} {self.small()}"  # noqa: E731
         return self.pick(
             simple,
             simple,
-            lambda: f"{self.number(0)} {self.pick(*SIGNS)} {self.number(0)}",
+            lambda: f"{self.number(0)} {self.pick(*SIGNS)} floor({self.number(0)})",
             lambda: f"{simple()} {self.pick('and', 'or', 'and not')} {simple()}",
         )
 
-    def block(self, depth, result):
-        lists = self.numbers, self.pools, self.symbols, self.records
+    def block(self, depth, result, is_outermost=False):
+        lists = self.numbers, self.pools, self.symbols, self.records, self.decks
         sizes, lines = list(map(len, lists)), []
         for _ in range(self.random.randint(1, 3)):
             names, value = self.pick(
@@ -152,10 +199,14 @@ class Writer:
                 lambda: (self.numbers, self.number(depth)),
                 lambda: (self.numbers, self.number(depth)),
                 lambda: (self.symbols, f'{self.count()}d{{"": 2, "x", "x+x+y", "y"}}'),
+                lambda: (self.decks, self.cards()),
                 lambda: (self.records, f"{{b: {self.number(0)}, a: {self.pool(0)}}}"),
             )
             names.append(self.name())
             lines.append(f"let {names[-1]} = {value}")
+        if is_outermost and self.random.random() < 0.15:
+            lines[1:1] = [f"let g = 1d3; given g {self.pick('!= 2', '> 1', '>= n')}"]
+            self.numbers.append("g")
         lines.append(result(depth))
         for names, size in zip(lists, sizes, strict=True):
             del names[size:]
@@ -188,13 +239,14 @@ class Writer:
         )
 
     def script(self):
-        body = self.block(self.random.randint(1, 2), self.result)
+        body = self.block(self.random.randint(1, 2), self.result, is_outermost=True)
         definitions = [FUNCTIONS[name] for name in dict.fromkeys(self.functions)]
         return "\n".join([f"ask n = {self.pick(1, 2)}", *definitions, body])
 
 
 FUNCTIONS = {
     "push": "def push(p) = pool(only(p, > 1), min(1, count(p, <= 1)) d3)",
+    "odd": "def odd(x) = x % 2 = 1",
     "twice": "def twice(x) = if x > n then x else 2 * x",
     "again": "def again(n) = if n <= 0 then 1d2 else if 1d3 = 1 then n else again(n - 1)",
     "tally": "def tally(left) = if left <= 0 then 0 else max(1d2, 1 + tally(left - 1d2))",
@@ -216,6 +268,10 @@ class TooManyBranches(Exception):
 
 class _NeedsDie(Exception):
     """The faces that were given have run out."""
+
+
+class _NotGiven(Exception):
+    """The roll would start again, so this branch is left out of the odds."""
 
 
 class _Prefix:
@@ -241,6 +297,8 @@ def down_every_branch(script, depth, most=3_000, pick=None):
             raise TooManyBranches
         try:
             roll = ScriptRoll(script, _Prefix(faces), choices=choices, depth=depth)
+        except _NotGiven:
+            return {}
         except _NeedsDie as needed:
             (sides,), found = needed.args, {}
             for face in set(sides):
@@ -252,7 +310,8 @@ def down_every_branch(script, depth, most=3_000, pick=None):
         dice = (die for one in roll._named for _, own in one.records for die in as_dice(own))
         return {(roll.outcome, any("cut" in die.marks for die in dice)): Fraction(1)}
 
-    both = Distribution(odds((), ("best",) * (script.has_choices and not pick)))
+    with patch.object(ScriptRoller, "_voided", side_effect=_NotGiven):
+        both = Distribution(odds((), ("best",) * (script.has_choices and not pick)))
     return both.map(lambda pair: pair[0]), both.map(lambda pair: pair[1]).p(True)
 
 
@@ -260,6 +319,7 @@ PIECES = [
     *'0123456789d(){}+-*/%^<>=!,;:#."@|[] \n',
     *["let x = ", " x ", " n ", "if ", " then ", " else ", " and ", " or ", "not ", "..", "yes"],
     *["def f(x) = ", "f(", "choose c from ", "choose c among ", "ask a = ", 'grades "a" | "b";'],
+    *["each(", "reroll(", "sized(", "deck(a: ", " -> ", "given ", " vs ", ".size"],
     *["count(", "pool(", "sets(", "draw(", "repeat(", "highest(", "by_face(", "{a: ", ".a", '"a"'],
     *[
         "2d6",

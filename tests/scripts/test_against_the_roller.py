@@ -54,6 +54,13 @@ EACH_PATH = {
     "long sums": "def f() = 1d30 * (1d2 > 0); let x = 1d28; x - f() + x // 99",
     "a score": "def f(n) = if n <= 0 then 1d2 else 2 - f(n - 1d2); f(4)",
     "recursion that is no sum": "def f(n) = if n = 0 then 1d3 else max(1d3, f(n - 1)) % 3; f(3)",
+    "a function of a roll": "let p = 3d3; count(p, x -> x = highest(p)) + each(p, x -> x % 2)",
+    "a function of a record": "def f(r) = count(r.p, 1); let r = {p: 2d2}; only(2d3, x -> f(r))",
+    "dice that roll again": "let p = 2d3; each(p, x -> if x = 1 then 1d2 else x + 1d2) * lowest(p)",
+    "cards": 'let h = draw(3, deck(suit: {"a", "b"}, rank: 1..3)); {a: matches(h), b: straight(h), '
+    'c: count(unique(h.suit)), d: count(h, "a"), e: highest(h).suit, f: beats(h, 1d3)}',
+    "an effect die": "let p = only(sized(2d2, 1d3), > 1); highest(without(p, highest(p)).size)",
+    "a reroll of mixed dice": "let p = sized(1d2, 2d3); reroll(p, lowest(p, 2))",
     "symbols": 'let p = 3d{"", "a+a", "a+b"}; {a: count(p, "a"), b: only(p, "b")}',
 }
 
@@ -73,8 +80,8 @@ def test_generated_scripts_equal_the_roller():
             rolled, cut = down_every_branch(script, depth=1, most=60 if script.has_choices else 200)
             odds = script_odds(script, depth=1)
             assert odds == rolled, script.text
-            # Dice that nothing reads cannot cut a result short.
-            assert odds.cut <= cut, script.text
+            # Dice that nothing reads cannot cut a result short. Those that a given set aside can.
+            assert odds.cut <= cut or "given" in script.text, script.text
             compared += 1
     assert compared > 50
 

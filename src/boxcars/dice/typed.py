@@ -35,7 +35,13 @@ def read_faces(text: str) -> tuple[int, ...]:
 def read_labelled(words: Sequence[str | int], die: Die) -> tuple[int, int] | None:
     """The face whose text the words begin with, and how many of them it takes."""
     faces = {_symbols(label or BLANK): face for face, label in die.labels}
-    longest = max(len(split_faces(label)) + 2 * label.count("+") for _, label in die.labels)
+    longest = max(
+        len(split_faces(label)) + 2 * label.count("+") + label.count("/") for _, label in die.labels
+    )
+    # The parts of a card may be typed apart, unless that is another face's text.
+    faces = {
+        _symbols(label.replace("/", " ")): face for face, label in die.labels if "/" in label
+    } | faces
     for taken in range(min(len(words), max(longest, 1)), 0, -1):
         face = faces.get(_symbols(" ".join(map(str, words[:taken]))))
         if face is not None:

@@ -101,6 +101,10 @@ class Formula(ABC):
         """What it adds up, in the order rolled, each part with its label."""
         return [("", self)]
 
+    def each(self) -> Sequence["Formula"]:
+        """The results that the text sets side by side, each with its own title and odds."""
+        return [self]
+
     def single(self) -> Self:
         """The one roll that the text repeats. Different rolls are refused."""
         return self

@@ -23,8 +23,11 @@ _TEXT_OR_NOTE = pattern(
     rf"{TEXT}|(?<![^\n])[^\S\n]*#[^\n]*|#[^\n]*+(?=\n)|#.*?(?={_THEN_A_ROLL}|$)", re.IGNORECASE
 )
 _SCRIPT_LINE = pattern(
-    r"(?:^|[;\n])\s*(?:ask|grades|def|let|choose|if|then|else|and|or)\b|^\s*#", re.IGNORECASE
+    r"(?:^|[;\n])\s*(?:ask|grades|def|let|choose|given|if|then|else|and|or)\b|^\s*#", re.IGNORECASE
 )
+_DECLARED = pattern(r"\b(?:ask|def|let|choose)\s+(\w+)")
+_OWN_HEADING = pattern(r"[\s_]*(?:ask|grades|def)\s")
+_WORD = pattern(r"(?<![\w@.-])[^\W\d]\w*|(?<=[\w) ]-)[^\W\d]\w*")
 _GOES_ON = pattern(r"(?:[*/=<>,:^({]|\s[-+]|(?:^|\s)(?:and|or))[^\S\n]*\n")
 
 
@@ -43,7 +46,29 @@ def rolls_in(question: str) -> list[ComparedRoll]:
         for piece in _cut(part, _VERSUS, _masked(part.text, hidden)):
             is_whole = has_script_lines(piece.text)
             pieces += [piece] if is_whole else _cut(piece, _LINE_BREAK, _masked(piece.text, _TEXT))
-    return pieces
+    return _with_borrowers(pieces, question) if len(pieces) > 1 else pieces
+
+
+def _with_borrowers(pieces: list[ComparedRoll], question: str) -> list[ComparedRoll]:
+    """A roll that reads the names of an earlier script is one more result of that script."""
+    found: list[ComparedRoll] = []
+    lender, names = 0, set[str]()
+    for piece in pieces:
+        code = _masked(piece.text, _TEXT_OR_COMMENT).lower()
+        own = set(_DECLARED.findall(code))
+        if names.isdisjoint(set(_WORD.findall(code)) - own) or _OWN_HEADING.match(code):
+            if own:
+                lender, names = len(found), own
+            found.append(piece)
+            continue
+        start = found[lender].start
+        text = question[start : piece.start + len(piece.text)]
+        # A comment runs to the end of its line, so the `vs` that ends one needs a new line.
+        end = found[-1].start + len(found[-1].text) - start
+        if "#" in _masked(text[:end], _TEXT).rpartition("\n")[2] and text[end] in " \t":
+            text = f"{text[:end]}\n{text[end + 1 :]}"
+        found[lender:] = [ComparedRoll(found[lender].text + text[len(found[lender].text) :], start)]
+    return found
 
 
 def has_script_lines(text: str) -> bool:

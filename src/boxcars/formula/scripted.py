@@ -7,6 +7,7 @@ from typing import Any, Self
 from boxcars.dice import Dice, RandomDice
 from boxcars.errors import Refusal
 from boxcars.formula.base import BEST, CRITICAL, Formula, Sampler
+from boxcars.formula.deciding import read_script
 from boxcars.formula.titles import title_of
 from boxcars.notation.roller import Roller
 from boxcars.notation.tree import Comparison, Labelled
@@ -47,6 +48,15 @@ class ScriptFormula(Formula):
         other = type(self)(self.script, inputs, self.words)
         other.sheet = self.sheet
         return other
+
+    def each(self) -> Sequence[Formula]:
+        found = []
+        for result in self.script.results:
+            script = read_script(result.text, self.sheet or None, None, None)
+            assert isinstance(script, Script)
+            found.append(alone := type(self)(script, self._given))
+            alone.title, alone.sheet = result.name, self.sheet
+        return found or [self]
 
     def roll(self, dice: Dice, choices: Sequence[object] | None = None) -> ScriptRoll:
         answers = [BEST] * self.has_choices if choices is None else choices

@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from boxcars.core.rolls.by_name import called_for
 from boxcars.core.rolls.preparing import Filled, Inputs, aimed, call, is_made_by_rule, prepare
@@ -111,7 +112,7 @@ def questions_in(
         names = [name for name in sweep if name in (*roll.blanks, *roll.inputs, *own)]
         for chosen in product(*(sweep[name] for name in names)):
             values = dict(zip(names, chosen, strict=True))
-            found.append(_question(sheets, roll, values, {**let, **values}, own))
+            found += _each(_question(sheets, roll, values, {**let, **values}, own))
             characters += len(roll.text) * (bool(roll.blanks) and not roll.is_rule)
             if len(found) > MAX_CASES or characters > _MAX_CHARACTERS:
                 raise too_many_cases()
@@ -132,6 +133,14 @@ def _roll(sheets: _Sheets, text: str, samples: Mapping[str, str]) -> _Roll:
         return _Roll(text, False, blanks, [name for name in samples if name not in blanks])
     asks = sheets.fill(_filled(text, samples)).formula.asks
     return _Roll(text, False, blanks, [same(one.name, samples) or one.name for one in asks])
+
+
+def _each(question: Question) -> list[Question]:
+    """One for each result that its text holds."""
+    results = question.formula.each() if question.formula else ()
+    if not results or results[0] is question.formula:
+        return [question]
+    return [replace(question, text=one.title, formula=one) for one in results]
 
 
 def _filled(roll: str, values: Mapping[str, str]) -> str:

@@ -10,6 +10,7 @@ from boxcars.odds import Distribution
 from boxcars.odds.budget import Budget
 from boxcars.scripts.odds import RISK, distribution_of
 from boxcars.scripts.reach import within_reach
+from boxcars.scripts.reducing import reduced
 from boxcars.scripts.roller import Frame, ScriptRoller
 from boxcars.scripts.solver.engine import Engine
 from boxcars.scripts.solver.kernels import Kernels
@@ -43,6 +44,7 @@ class OptionWeigher:
     ) -> None:
         self._script, self._inputs = script, inputs
         with within_reach(self._script):
+            self._script = script = reduced(script, inputs, budget)
             self._engine = Engine(script, inputs, Kernels(budget, depth, RISK, False), True)
 
     def best(self, node: Choose, source: Anything, frame: Frame) -> int:

@@ -1,6 +1,6 @@
 """Builds nodes, as plain dice text wherever that can say the same."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from math import floor
 
@@ -13,7 +13,15 @@ from boxcars.notation.tree import Clamp, Count, Keep, Modifier, Number, Term
 from boxcars.odds.operators import COMPARISONS, PRODUCTS
 from boxcars.scripts.pools import amount
 from boxcars.scripts.tree import Apply, Node, VariableDice, is_plain
-from boxcars.scripts.values import Anything, FallenDice, as_number, as_pool, has_text
+from boxcars.scripts.values import (
+    Anything,
+    Face,
+    FallenDice,
+    as_number,
+    as_pool,
+    face_text,
+    has_text,
+)
 
 PLAIN_OPERATIONS = frozenset({"+", "-", *PRODUCTS, *COMPARISONS, *tree.FUNCTIONS, *tree.EXTREMES})
 
@@ -58,26 +66,49 @@ def members_as_pool(members: Sequence[Node], pooled: bool, at: int) -> Apply:
 
 @lru_cache(maxsize=64)
 def die_of(faces: FallenDice, name: str = "") -> Die:
-    """A die that shows these faces. Texts get numbers, and are its labels."""
+    """A die that shows these faces. Texts and records get numbers, and are its labels."""
     if not faces:
         raise Refusal("A die needs at least 1 side. Give it a face, as in d{0..9}.")
     if not name:
-        listed = ",".join(map(str, dict.fromkeys(faces) if has_text(faces) else faces))
+        listed = ",".join(map(_label, dict.fromkeys(faces) if has_text(faces) else faces))
         name = "d{" + (listed if len(listed) <= 40 else listed[:39] + "…") + "}"
     if not has_text(faces):
         return Die(tuple(faces), name)  # type: ignore[arg-type]
     first = max((face for face in faces if isinstance(face, int)), default=0) + 1
-    texts = dict.fromkeys(face for face in faces if isinstance(face, str))
-    numbers = {text: number for number, text in enumerate(texts, first)}
-    return Die(
-        tuple(numbers[face] if isinstance(face, str) else face for face in faces),
+    others = dict.fromkeys(face for face in faces if not isinstance(face, int))
+    numbers = {face: number for number, face in enumerate(others, first)}
+    die = _LabelledDie(
+        tuple(face if isinstance(face, int) else numbers[face] for face in faces),
         name,
-        labels=tuple((number, text) for text, number in numbers.items()),
+        labels=tuple((number, _label(face)) for face, number in numbers.items()),
     )
+    die.shows = {number: face for face, number in numbers.items()}
+    return die
 
 
-def labels_of(sides: object) -> dict[int, str]:
+class _LabelledDie(Die):
+    """A label is only text, so this keeps the face that each one stands for."""
+
+    shows: dict[int, Face]
+
+
+def _label(face: Face) -> str:
+    return face_text(face) if isinstance(face, tuple) else str(face)
+
+
+def labels_of(sides: object) -> Mapping[int, Face]:
+    """The text or the record that each numbered face stands for."""
+    if isinstance(sides, _LabelledDie):
+        return sides.shows
     return dict(sides.labels) if isinstance(sides, Die) else {}
+
+
+def opened(term: Term, at: int) -> VariableDice:
+    """The dice of a term that counts nothing, in the form that can be given other parts."""
+    count = Number(term.count) if isinstance(term.count, int) else term.count
+    if isinstance(term.sides, int | Die):
+        return VariableDice((count,), term.sides, term.modifiers, None, (), at=at)
+    return VariableDice((count, term.sides), "size", term.modifiers, None, (), at=at)
 
 
 def fixed(dice: VariableDice, values: Sequence[Anything]) -> Term:

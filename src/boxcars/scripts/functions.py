@@ -13,7 +13,9 @@ from boxcars.odds.operators import COMPARISONS, PRODUCTS, Value
 from boxcars.scripts import pools
 from boxcars.scripts.values import (
     Anything,
+    FallenDice,
     Test,
+    as_face,
     as_number,
     as_pool,
     as_single,
@@ -92,6 +94,11 @@ def _options(*lists: Sequence[Anything]) -> tuple[Anything, ...]:
     return options
 
 
+def _each_option(pool: FallenDice) -> tuple[Anything, ...]:
+    """A card is offered as a pool of one, which has both its number and its fields."""
+    return tuple(FallenDice((one,)) if type(one) is tuple else one for one in pools.unique(pool))
+
+
 def rank(value: Anything, grades: Sequence[str]) -> int:
     if value not in grades:
         raise Refusal(f"{described(value)} is not a grade. Add it to a grades line, worst first.")
@@ -125,12 +132,22 @@ FUNCTIONS: dict[str, Function] = {
     "test not in": Function(
         lambda faces: Test(among=frozenset(faces), negated=True), _POOL, "made"
     ),
+    "test by": Function(lambda passes: Test(by=passes), ("made",), "made"),
     "test ..": Function(Test, _WHOLE, "made"),
     "..": Function(pools.span, _WHOLE, "pool"),
     ":": Function(pools.copies, _POOL_AND_NUMBER, "dice"),
     "one option": Function(lambda value: (_rounded(value),), ("made",), "made"),
-    "each option": Function(lambda pool: tuple(pools.unique(pool)), _POOL, "made"),
+    "each option": Function(_each_option, _POOL, "made"),
     "all options": Function(_options, ("made",), "made"),
+    "deck of": Function(pools.deck, ("made", "pool"), "dice"),
+    "field of each": Function(pools.field_of_each, ("pool", "made"), "dice"),
+    # These are only in a script that is reduced for the solver.
+    "mapped": Function(pools.mapped, ("pool", "made"), "dice"),
+    "matching records": Function(pools.matches, _POOL_AND_NUMBER, "dice"),
+    "knowing": Function(lambda function, one: function.knowing(one), ("made", "single"), "made"),
+    "knowing dice": Function(lambda function, one: function.knowing(one), ("made", "pool"), "made"),
+    "first face": Function(lambda pool: pool[0], _POOL, "made"),
+    "one face": Function(as_face, _SINGLE, "made"),
     "drop highest": Function(pools.drop_highest, _POOL_AND_NUMBER, "pool"),
     "drop lowest": Function(pools.drop_lowest, _POOL_AND_NUMBER, "pool"),
     **{

@@ -9,7 +9,7 @@ from typing import TypeAlias, TypeVar
 from boxcars.notation import tree as dice_text
 from boxcars.scripts import building, tree
 from boxcars.scripts.functions import FUNCTIONS, Wanted
-from boxcars.scripts.values import Anything, FallenDice, has_text, how_to_number
+from boxcars.scripts.values import Anything, Face, FallenDice, how_to_number, names_in
 
 KindSet: TypeAlias = frozenset[str]
 K = TypeVar("K", bound=Hashable)
@@ -19,7 +19,10 @@ NUMBER, TRUTH, TEXT = frozenset({"number"}), frozenset({"truth"}), frozenset({"t
 POOL, SYMBOLS = frozenset({"pool"}), frozenset({"symbols"})
 RECORD, MADE = frozenset({"record"}), frozenset({"made"})
 NUMERIC = NUMBER | TRUTH
-POOLS = POOL | SYMBOLS
+RECORDS = frozenset({"records"})
+"""A pool of them."""
+POOLS = POOL | SYMBOLS | RECORDS
+_TAKE_ONE_RECORD = ("pool", ":", "without", "shared", "field of each")
 _GIVES = {"number": NUMBER, "truth": TRUTH, "pool": POOL, "made": MADE}
 
 
@@ -28,7 +31,7 @@ def texts_in(kinds: KindSet) -> list[str]:
 
 
 def may_be_text(kinds: KindSet) -> bool:
-    return not kinds <= NUMERIC | POOL | RECORD | MADE
+    return not kinds <= NUMERIC | POOL | RECORD | RECORDS | MADE
 
 
 def single(kinds: KindSet) -> KindSet:
@@ -37,7 +40,7 @@ def single(kinds: KindSet) -> KindSet:
         return kinds
     return (
         kinds - POOLS
-        | (NUMBER if "pool" in kinds else NOTHING)
+        | (NOTHING if kinds.isdisjoint(POOL | RECORDS) else NUMBER)
         | (TEXT if "symbols" in kinds else NOTHING)
     )
 
@@ -45,15 +48,29 @@ def single(kinds: KindSet) -> KindSet:
 def pooled(kinds: KindSet) -> KindSet:
     """The kinds once any value is taken as a pool."""
     numbers = NOTHING if kinds.isdisjoint(NUMERIC | POOL) else POOL
+    numbers |= NOTHING if kinds.isdisjoint(RECORD | RECORDS) else RECORDS
     return numbers | SYMBOLS if may_be_text(kinds) else numbers
+
+
+def face_of(kinds: KindSet) -> KindSet:
+    """The kinds of one die of a pool."""
+    return single(kinds - RECORDS) | (RECORD if kinds >= RECORDS else NOTHING)
 
 
 def kinds_of_value(value: Anything) -> KindSet:
     if isinstance(value, str):
         return frozenset({'"' + value})
     if isinstance(value, FallenDice):
-        return POOLS if has_text(value) else POOL
+        kinds = _kinds_of_faces(value)
+        return kinds if kinds >= RECORDS else kinds | POOL
+    if type(value) is tuple and value and str(value[0]).startswith('"'):
+        return RECORD
     return TRUTH if isinstance(value, bool) else NUMBER if isinstance(value, int) else MADE
+
+
+def _kinds_of_faces(faces: Iterable[Face]) -> KindSet:
+    found: dict[type, KindSet] = {str: SYMBOLS, tuple: RECORDS}
+    return NOTHING.union(*[found.get(one, POOL) for one in set(map(type, faces))])
 
 
 class Inference:
@@ -66,7 +83,7 @@ class Inference:
     def __init__(self, kinds: tree.Kinds, definitions: dict[str, tree.Definition]) -> None:
         self.kinds = kinds
         self._definitions = definitions
-        self.grew = False
+        self.grew = self.has_pools_of_records = False
         self.problems: list[tuple[str, int]] = []
 
     def settle(self, root: tree.Node) -> KindSet:
@@ -86,6 +103,11 @@ class Inference:
             self.grew = True
 
     def of(self, node: tree.Node) -> KindSet:
+        found = self._of(node)
+        self.has_pools_of_records |= "records" in found
+        return found
+
+    def _of(self, node: tree.Node) -> KindSet:
         names = self.kinds.names
         if tree.is_plain(node):
             if isinstance(dice_text.unlabelled(node), dice_text.Comparison):
@@ -118,22 +140,39 @@ class Inference:
                     self._widen(self.kinds.fields, field, self.of(value))
                 return RECORD
             case tree.FieldOf(record, field):
-                if (kinds := self.of(record)) and "record" not in kinds:
+                if (kinds := self.of(record)) >= RECORDS:
+                    return self._field_of_each(field)
+                if kinds and "record" not in kinds:
                     problem = f"Only a record has a .{field}. Make one, as in {{{field}: 1d6}}."
                     self.problems.append((problem, node.at))
                 return self.kinds.fields.get(field, NOTHING)
             case tree.VariableDice():
                 return self._dice(node)
-            case tree.Repeat(times, inside) | tree.DrawCards(times, inside):
+            case tree.Repeat(times, body):
                 self._taken(times, "whole", node.at)
-                return self._taken(inside, "pool", node.at)
+                return pooled(single(self.of(body)))
+            case tree.DrawCards(times, deck):
+                self._taken(times, "whole", node.at)
+                return self._taken(deck, "pool", node.at)
+            case tree.Each(face, pool, body, is_test):
+                dice = self._taken(pool, "pool", node.at)
+                names[face.slot] = face_of(dice)
+                made = pooled(single(self.of(body)))
+                return dice if is_test else made
+            case tree.GivenThat(condition, body):
+                self.of(condition)
+                return self.of(body)
             case tree.ByFace(step, start, pools):
-                faces = single(NOTHING.union(*[self._taken(one, "pool", node.at) for one in pools]))
+                each = [self._taken(one, "pool", node.at) for one in pools]
+                faces = face_of(NOTHING.union(*each))
                 so_far = self.of(start) | self.kinds.functions.get(step, NOTHING)
                 return so_far | self._called(step, [so_far, faces, *[NUMBER] * len(pools)])
         assert isinstance(node, tree.Banded)
         self._taken(node.total, "number", node.at)
         return frozenset('"' + band.text for band in node.bands)
+
+    def _field_of_each(self, field: str) -> KindSet:
+        return pooled(single(self.kinds.fields.get(field, NOTHING)))
 
     def _called(self, name: str, arguments: Iterable[KindSet]) -> KindSet:
         given = list(arguments)
@@ -151,23 +190,54 @@ class Inference:
                 self._taken(part, "number", dice.at)
         if labels := building.labels_of(dice.sides):
             assert not isinstance(dice.sides, int | str)
-            return SYMBOLS if dice.sides.faces[0] in labels else POOLS
+            return _kinds_of_faces(labels.get(face, face) for face in dice.sides.faces)
         return NUMBER if dice.counting else found
 
     def _applied(self, node: tree.Apply) -> KindSet:
         function = FUNCTIONS[node.name]
         given = [
-            self._taken(argument, function.wants(index), node.at)
+            pooled(self.of(argument))
+            if node.name in _TAKE_ONE_RECORD and function.wants(index) == "pool"
+            else self._taken(argument, function.wants(index), node.at)
             for index, argument in enumerate(node.arguments)
         ]
+        if (special := self._by_its_setting(node, given)) is not None:
+            return special
         if node.name in ("total", "highest", "lowest", "straight", "beats") and SYMBOLS in given:
             problem = f'{node.name} needs numbers. Count symbols, as in count(p, "hit").'
             self.problems.append((problem, node.at))
         if node.name.endswith(("option", "options")):
-            return single(given[0]) if node.name == "each option" else NOTHING.union(*given)
+            each = single(given[0] - RECORDS) | given[0] & RECORDS
+            return each if node.name == "each option" else NOTHING.union(*given)
+        dice = [kinds for index, kinds in enumerate(given) if function.wants(index) == "pool"]
         if function.gives == "dice":
-            return NOTHING.union(*given) & POOLS or POOL
+            return NOTHING.union(*dice) & POOLS or POOL
+        if node.name.endswith(("highest", "lowest")):
+            return POOL | dice[0] & RECORDS
         return _GIVES[function.gives]
+
+    def _by_its_setting(self, node: tree.Apply, given: list[KindSet]) -> KindSet | None:
+        """For the functions whose kinds depend on more than the pools that they take."""
+        settings = [one.value for one in node.arguments if isinstance(one, tree.Constant)]
+        match node.name:
+            case "deck of":
+                for field, kinds in zip(names_in(settings[0]), given[1:], strict=True):
+                    self._widen(self.kinds.fields, field, single(kinds))
+                return RECORDS
+            case "field of each":
+                return self._field_of_each(settings[-1])
+            case "mapped":
+                function = node.arguments[1]
+                while isinstance(function, tree.Apply):
+                    function = function.arguments[0]
+                assert isinstance(function, tree.Constant)
+                made: KindSet = function.value.gives
+                return made
+            case "first face":
+                return face_of(given[0])
+            case "one face":
+                return single(given[0])
+        return None
 
     def _taken(self, node: tree.Node, wanted: Wanted, at: int) -> KindSet:
         kinds = self.of(node)
@@ -175,7 +245,7 @@ class Inference:
             self.problems.append(
                 (f"This is a record. {how_to_number(())}", getattr(node, "at", at))
             )
-        elif wanted in ("number", "whole") and kinds and kinds.isdisjoint(NUMERIC | POOL):
+        elif wanted in ("number", "whole") and kinds and kinds.isdisjoint(NUMERIC | POOL | RECORDS):
             problem = f"This is a text, where a number is needed. {how_to_number('')}"
             self.problems.append((problem, getattr(node, "at", at)))
         return pooled(kinds) if wanted == "pool" else kinds

@@ -17,7 +17,8 @@ from boxcars.scripts import kinds as kind
 from boxcars.scripts.faults import Unsound
 from boxcars.scripts.inputs import Inputs, settle
 from boxcars.scripts.outcomes import outcome_of, part_of
-from boxcars.scripts.reach import check_ends, within_reach
+from boxcars.scripts.reach import check_ends, check_given, within_reach
+from boxcars.scripts.reducing import reduced
 from boxcars.scripts.solver.engine import Engine
 from boxcars.scripts.solver.kernels import Kernels
 from boxcars.scripts.solver.lowering import LoweredFunction
@@ -61,7 +62,7 @@ def script_odds(
 
 def _chances(script: Script, inputs: Mapping[str, int], kernels: Kernels, patient: bool) -> Chances:
     try:
-        engine = Engine(script, inputs, kernels)
+        engine = Engine(reduced(script, inputs, kernels.budget), inputs, kernels)
         main, *others = engine.program.functions.values()
         if (
             patient
@@ -73,6 +74,7 @@ def _chances(script: Script, inputs: Mapping[str, int], kernels: Kernels, patien
             kernels.first_budget = for_question()
         found = engine.results()
     except Refusal as refusal:
+        check_given(script, refusal)
         raise placed(script.text, refusal, getattr(script.root, "at", 0)) from None
     return found._replace(cut=_UNKNOWN if kernels.uncut is None else 1 - kernels.uncut)
 

@@ -26,6 +26,7 @@ from boxcars.scripts.values import (
     as_pool,
     as_single,
     as_text,
+    face_text,
     has_text,
 )
 from boxcars.text import listed, sentence
@@ -252,8 +253,9 @@ def _as_shown(named: NamedValue, words: Mapping[str, str]) -> ShownName:
     for record in named.records:
         texts = building.labels_of(getattr(record[0], "sides", None))
         for die in each_face([record]):
-            label = as_text(texts[die.face]) if die.face in texts else None
-            dice.append(replace(die, label=label, exploded=False))
+            label = face_text(texts[die.face]) if die.face in texts else None
+            mark = "rerolled" if named.is_void else die.mark
+            dice.append(replace(die, label=label, exploded=False, mark=mark))
     # A record only carries values from one part of the script to another.
     name, text = "" if type(value) is tuple else as_read(named.name, words), as_text(value)
     if type(value) is FallenDice and len(value) > _MOST_DICE_SHOWN:
@@ -263,7 +265,7 @@ def _as_shown(named: NamedValue, words: Mapping[str, str]) -> ShownName:
         chosen = f"to {verb}" if (verb := words.get(text.lower())) else text
         return ShownName(name, dice, text, f"chose {chosen}", is_choice=True)
     kept = sorted(die.text for die in dice if die.mark != "dropped")
-    if not name or (type(value) is FallenDice and dice and sorted(map(as_text, value)) == kept):
+    if not name or (type(value) is FallenDice and dice and sorted(map(face_text, value)) == kept):
         return ShownName(name, dice, "")
     # A switch that is off, or a pool of no dice, goes without saying.
     said = "" if value is False or value == () else name if value is True else f"{name} {text}"

@@ -1,7 +1,7 @@
 """What each function of pools means, on dice that have fallen."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, product
 from math import prod
 from operator import gt
@@ -12,10 +12,34 @@ from boxcars.scripts import values
 
 
 def numbers_in(pool: values.FallenDice) -> tuple[int, ...]:
-    """The pool, which must hold no text."""
-    if pool:
-        values.as_number(pool[-1])
-    return pool  # type: ignore[return-value]
+    """The numbers of a pool, lowest first. It must hold no text."""
+    numbers = _plain(pool)
+    if numbers:
+        values.as_number(numbers[-1])
+    return numbers  # type: ignore[return-value]
+
+
+def _plain(pool: values.FallenDice) -> values.FallenDice:
+    return mapped(pool, values.plain) if pool and type(pool[-1]) is tuple else pool
+
+
+def _ranked(pool: values.FallenDice) -> values.FallenDice:
+    numbers_in(pool)
+    return pool
+
+
+def mapped(pool: Iterable[values.Face], change: Callable[..., values.Face]) -> values.FallenDice:
+    return values.pool_of(map(change, pool))
+
+
+def field_of_each(pool: values.FallenDice, name: str) -> values.FallenDice:
+    return mapped(pool, lambda face: values.field_of(face, name))
+
+
+def deck(layout: str, *fields: values.FallenDice) -> values.FallenDice:
+    """A record for each way to take one face from every field."""
+    values.check_pool_size(prod(map(len, fields)))
+    return mapped(product([layout], *fields), values.as_face)
 
 
 def total(pool: values.FallenDice) -> int:
@@ -37,11 +61,11 @@ def amount(number: int) -> int:
 
 
 def highest(pool: values.FallenDice, number: int = 1) -> values.FallenDice:
-    return values.FallenDice(numbers_in(pool)[max(0, len(pool) - amount(number)) :])
+    return values.FallenDice(_ranked(pool)[max(0, len(pool) - amount(number)) :])
 
 
 def lowest(pool: values.FallenDice, number: int = 1) -> values.FallenDice:
-    return values.FallenDice(numbers_in(pool)[: amount(number)])
+    return values.FallenDice(_ranked(pool)[: amount(number)])
 
 
 def drop_highest(pool: values.FallenDice, number: int) -> values.FallenDice:
@@ -80,12 +104,12 @@ def unique(pool: values.FallenDice) -> values.FallenDice:
 
 
 def matches(pool: values.FallenDice, least: int = 2) -> values.FallenDice:
-    showing = Counter(pool)
-    return values.FallenDice([face for face in pool if showing[face] >= least])
+    showing = Counter(_plain(pool))
+    return values.FallenDice([face for face in pool if showing[values.plain(face)] >= least])
 
 
 def sets(pool: values.FallenDice) -> values.FallenDice:
-    return values.FallenDice(sorted(Counter(pool).values()))
+    return values.FallenDice(sorted(Counter(_plain(pool)).values()))
 
 
 def straight(pool: values.FallenDice) -> int:

@@ -6,11 +6,13 @@ from math import log2
 
 from boxcars.dice import RandomDice
 from boxcars.errors import Flag, Part, Refusal, TooLarge
+from boxcars.notation.cursor import fault
 from boxcars.notation.roller import Roller
 from boxcars.notation.tree import Term
 from boxcars.notation.writer import write
 from boxcars.odds.budget import OutOfTime, OverBudget, longer_wait, no_collection
 from boxcars.scripts import pools, tree
+from boxcars.scripts.faults import Unsound
 from boxcars.scripts.roller import EndlessRoll, Frame, ScriptRoller
 from boxcars.scripts.values import Anything, as_pool
 from boxcars.text import listed
@@ -47,6 +49,21 @@ def check_ends(script: tree.Script, inputs: Mapping[str, int]) -> None:
             f"Exact odds of this script are out of reach: its loop in {names} may never end. "
             "Give it a surer way out."
         )
+
+
+def check_given(script: tree.Script, refusal: Refusal) -> None:
+    """The solver takes a `given` that never holds for a loop with no end."""
+    givens = [
+        one for one in tree.reached(script.root, script.definitions) if type(one) is tree.GivenThat
+    ]
+    if (
+        givens
+        and isinstance(refusal, Unsound)
+        and "never end" in refusal.problem
+        and not _loops(script)
+    ):
+        problem = "No roll can meet this given. Loosen it."
+        raise fault(script.text, problem, givens[0].at, Unsound) from None
 
 
 class _Trial:

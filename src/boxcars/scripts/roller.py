@@ -5,10 +5,11 @@ deeper than Python's own stack, and one count of steps bounds all the work.
 """
 
 from collections.abc import Callable, Generator, Mapping, Sequence
+from itertools import compress
 from math import floor
 from typing import NamedTuple, TypeAlias
 
-from boxcars.dice import GivenDice
+from boxcars.dice import Die, GivenDice
 from boxcars.errors import Refusal, TooLarge
 from boxcars.notation import limits
 from boxcars.notation import tree as dice_text
@@ -45,6 +46,8 @@ class NamedValue(NamedTuple):
     value: Anything
     records: Sequence[Record]
     is_choice: bool = False
+    is_void: bool = False
+    """It was rolled again, since a `given` did not hold."""
 
 
 def fixed_value(node: dice_text.Node) -> Anything:
@@ -82,6 +85,7 @@ class ScriptRoller:
         self.total: int | None = None
         self.steps = 0
         self._open_names = 0
+        self._has_started_again = False
 
     def value(self, node: tree.Node, frame: Frame) -> Anything:
         stack: list[_Visit] = []
@@ -113,6 +117,8 @@ class ScriptRoller:
         self.steps += steps
         if self.steps > limits.MAX_STEPS:
             problem = f"This roll takes more than {limits.MAX_STEPS:,} steps"
+            if self._has_started_again:
+                raise TooLarge(f"{problem}, since its given so seldom holds. Loosen that.")
             if not self._script.may_loop:
                 raise TooLarge(f"{problem}. Use fewer dice.")
             raise EndlessRoll(
@@ -126,9 +132,15 @@ class ScriptRoller:
 
     def _visit(self, node: tree.Node, frame: Frame) -> _Visit:
         """What ends an expression takes its place, so a loop of such calls needs no stack."""
+        start, before = node, len(self.named)
         while True:
             self._spend(1)
-            if isinstance(node, tree.If):
+            if isinstance(node, tree.GivenThat):
+                if (yield node.condition, frame):
+                    node = node.body
+                else:
+                    node, before = start, self._voided(before)
+            elif isinstance(node, tree.If):
                 index = 0
                 while index < len(node.conditions) and not (yield node.conditions[index], frame):
                     index += 1
@@ -142,6 +154,7 @@ class ScriptRoller:
                 for parameter, argument in zip(definition.parameters, node.arguments, strict=True):
                     inner[parameter.slot] = yield argument, frame
                 node, frame = definition.body, inner
+                start, before = node, len(self.named)
             elif isinstance(node, tree.Choose):
                 source = yield node.source, frame
                 self.note_unnamed_dice()
@@ -159,8 +172,21 @@ class ScriptRoller:
                 except Refusal as refusal:
                     raise placed(self._script.text, refusal, self._script.places.of(node)) from None
 
+    def _voided(self, since: int) -> int:
+        """Set aside what was rolled for a `given` that does not hold."""
+        self._has_started_again = True
+        if not self._open_names:
+            self.note_unnamed_dice()
+        self.named[since:] = [
+            NamedValue("", None, one.records, is_void=True) for one in self.named[since:]
+        ]
+        return len(self.named)
+
     def _set(self, name: tree.Name, value: tree.Node, frame: Frame) -> _Visit:
         roller = self._roller
+        if name.name == tree.UNSEEN:
+            frame[name.slot] = yield value, frame
+            return
         if not self._open_names:
             self.note_unnamed_dice()
         outer, roller.records = roller.records, []
@@ -209,12 +235,14 @@ class ScriptRoller:
             case tree.DrawCards(number, deck):
                 count = floor(as_number((yield number, frame)))
                 return self._drawn(count, as_pool((yield deck, frame)))
-            case tree.ByFace(step, start, rolled):
+            case tree.Each():
+                return (yield from self._each(node, frame))
+            case tree.ByFace(step, start, rolled, downward):
                 so_far, *values = yield from self._all([start, *rolled], frame)
                 definition, named = self._script.definitions[step], len(self.named)
                 slots = [parameter.slot for parameter in definition.parameters]
                 self._spend(sum(len(as_pool(one)) for one in values) // 8)
-                for counts in pools.by_face(*map(as_pool, values)):
+                for counts in list(pools.by_face(*map(as_pool, values)))[:: -1 if downward else 1]:
                     so_far = yield definition.body, dict(zip(slots, (so_far, *counts), strict=True))
                 del self.named[named:]
                 return so_far
@@ -222,6 +250,16 @@ class ScriptRoller:
         self.total = floor(as_number((yield node.total, frame)))
         self._spend(len(node.bands) // 8)
         return band_text(node.bands, self.total)
+
+    def _each(self, node: tree.Each, frame: Frame) -> _Visit:
+        dice, found = as_pool((yield node.pool, frame)), []
+        named, faces = len(self.named), len(self._roller.faces)
+        for face in dice:
+            frame[node.name.slot] = face
+            found.append((yield node.body, frame))
+        if len(self._roller.faces) == faces:
+            self.named[named:] = [one for one in self.named[named:] if one.records or one.is_choice]
+        return FallenDice(compress(dice, found)) if node.is_test else pool_of(map(as_face, found))
 
     def _drawn(self, count: int, deck: FallenDice) -> FallenDice:
         pools.check_draw(count, deck)
@@ -231,7 +269,7 @@ class ScriptRoller:
         whole = building.die_of(deck, "card")
         left, cards = list(whole.faces), []
         for _ in range(count):
-            (card,) = self._roller.draw(1, whole._replace(faces=tuple(left)))
+            (card,) = self._roller.draw(1, Die(tuple(left), whole.name, (), whole.labels))
             left.remove(card)
             cards.append(card)
         self._roller.records.append((dice_text.Term(count, whole), cards))

@@ -19,6 +19,8 @@ from boxcars.notation.tree import Count, Modifier
 from boxcars.scripts.values import Anything
 
 INPUT = -1
+UNSEEN = "-"
+"""The name of a value that the script's writer never named."""
 
 
 class ScriptNode(Struct, frozen=True, kw_only=True):
@@ -128,6 +130,31 @@ class ByFace(ScriptNode, frozen=True):
     step: str
     start: Node
     pools: tuple[Node, ...]
+    downward: bool = False
+
+
+class Each(ScriptNode, frozen=True):
+    """The body's value for each die, lowest first. If it `is_test`, the dice that pass."""
+
+    name: Name
+    pool: Node
+    body: Node
+    is_test: bool = False
+
+
+class GivenThat(ScriptNode, frozen=True):
+    """Unless the condition holds, the script or the function starts again."""
+
+    condition: Node
+    body: Node
+
+
+class OfItsDice(ScriptNode, frozen=True):
+    """A `reroll` or a `sized`, until the whole script is read. `scope` has the slots in sight."""
+
+    name: str
+    arguments: tuple[Node, ...]
+    scope: frozenset[int]
 
 
 class Band(Struct, frozen=True):
@@ -164,6 +191,9 @@ Node: TypeAlias = (
     | Repeat
     | DrawCards
     | ByFace
+    | Each
+    | GivenThat
+    | OfItsDice
     | Banded
 )
 
@@ -208,6 +238,13 @@ class Places(dict[int, tuple["Node", int]]):
         return node.at if isinstance(node, ScriptNode) else self.get(id(node), (node, 0))[1]
 
 
+class NamedResult(Struct, frozen=True):
+    """One of the results that `vs` joins, with a script that gives it alone."""
+
+    name: str
+    text: str
+
+
 class Script(Struct, frozen=True, eq=False):
     """A whole script, once it is read and checked. `grades` are worst first.
 
@@ -229,6 +266,8 @@ class Script(Struct, frozen=True, eq=False):
     layouts: tuple[str, ...]
     places: Places
     may_loop: bool
+    needs_reducing: bool
+    results: tuple[NamedResult, ...] = ()
 
     @property
     def is_check(self) -> bool:
@@ -247,6 +286,9 @@ _CHILDREN: dict[type, tuple[str, ...]] = {
     Repeat: ("times", "body"),
     DrawCards: ("number", "deck"),
     ByFace: ("start", "pools"),
+    Each: ("pool", "body"),
+    GivenThat: ("condition", "body"),
+    OfItsDice: ("arguments",),
     Banded: ("total",),
 }
 
@@ -285,10 +327,10 @@ def walk(node: Node) -> Iterator[Node]:
 
 def outermost(node: Node) -> Iterator[tuple[Name, Node]]:
     """The names that are set whatever the dice show, each with its value or its options."""
-    while isinstance(node, Let | Choose):
+    while isinstance(node, Let | Choose | GivenThat):
         if isinstance(node, Let):
             yield from zip(node.names, node.values, strict=True)
-        else:
+        elif isinstance(node, Choose):
             yield node.name, node.source
         node = node.body
 
@@ -306,7 +348,7 @@ def reached(start: Node, definitions: Mapping[str, Definition]) -> Iterator[Node
 
 def with_ends(node: Node, change: Callable[[Node], Node]) -> Node:
     """Change each expression that the node may end in."""
-    if isinstance(node, Let | Choose):
+    if isinstance(node, Let | Choose | GivenThat):
         return replace(node, body=with_ends(node.body, change))
     if isinstance(node, If):
         return replace(node, branches=tuple(with_ends(one, change) for one in node.branches))
@@ -315,7 +357,7 @@ def with_ends(node: Node, change: Callable[[Node], Node]) -> Node:
 
 def ends(node: Node) -> Iterator[Node]:
     """Each expression that the node may end in."""
-    if isinstance(node, Let | Choose):
+    if isinstance(node, Let | Choose | GivenThat):
         yield from ends(node.body)
     elif isinstance(node, If):
         for branch in node.branches:

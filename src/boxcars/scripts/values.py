@@ -1,6 +1,6 @@
 """The values that a script works with, and how one stands in for another."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from math import floor
 from typing import Any, NamedTuple, TypeAlias
@@ -9,36 +9,49 @@ from boxcars.errors import Refusal, TooLarge
 from boxcars.notation.limits import MAX_DIGITS, MAX_NESTED_FIELDS, MAX_POOL
 from boxcars.odds.operators import Value
 
-Face: TypeAlias = int | str
 # A number, yes or no, a text, a pool, a test, or a record. While a script runs, a record is a plain
 # tuple that starts with its layout, since millions of them may be made and compared.
 Anything: TypeAlias = Any
+Face: TypeAlias = int | str | Anything
+"""A number, a text, or a record of those."""
 
 NUMBERS = frozenset({int, bool, Fraction})
 _LARGEST = 10**MAX_DIGITS
 
 
 class FallenDice(tuple[Face, ...]):
-    """Dice or cards, lowest first. Texts come after numbers."""
+    """Dice or cards, lowest first. Texts come after numbers, and records after texts."""
 
     __slots__ = ()
 
 
 class Test(NamedTuple):
-    """Which faces count: those from `low` to `high`, those that show `text`, or any `among`."""
+    """Which faces count: those from `low` to `high`, those that show `text`, or any `among`.
+
+    With `by`, they are those that the function passes.
+    """
 
     low: float = float("-inf")
     high: float = float("inf")
     text: str | None = None
     negated: bool = False
     among: frozenset[Face] | None = None
+    by: Callable[[Face], object] | None = None
 
     def score(self, face: Face) -> int:
         """How often the face meets the test. It may show one symbol several times."""
-        if self.among is not None:
+        if self.by is not None:
+            return int(bool(self.by(face)))
+        if isinstance(face, tuple):
+            shown = [face, plain(face), *(one for one in face[1:] if isinstance(one, str))]
+            if self.among is not None:
+                met = int(not self.among.isdisjoint(shown))
+            else:
+                met = int(self.text in shown if self.text else self.low <= plain(face) <= self.high)
+        elif self.among is not None:
             is_whole = isinstance(face, int) or face in self.among
-            shown = [face] if is_whole else symbols_on(str(face))
-            met = sum([one in self.among for one in shown])
+            symbols = [face] if is_whole else symbols_on(str(face))
+            met = sum([one in self.among for one in symbols])
         elif isinstance(face, int):
             met = int(self.text is None and self.low <= face <= self.high)
         elif self.text is None:
@@ -85,11 +98,11 @@ class Record(Mapping[str, int | str]):
 
 def layout_of(names: Iterable[str]) -> str:
     """The first item of a record. No text holds a quotation mark, so it equals no pool."""
-    return '"' + " ".join(names)
+    return '"' + "\n".join(names)
 
 
 def names_in(layout: str) -> tuple[str, ...]:
-    return tuple(layout[1:].split())
+    return tuple(layout[1:].split("\n"))
 
 
 def field_of(record: Anything, name: str) -> Anything:
@@ -122,8 +135,21 @@ def symbols_on(face: str) -> list[str]:
     return [symbol.strip() for symbol in face.split("+")]
 
 
-def face_order(face: Face) -> tuple[bool, Face]:
+def face_order(face: Face) -> tuple[Any, ...]:
+    if isinstance(face, tuple):
+        return 2, *map(face_order, face)
     return isinstance(face, str), face
+
+
+def plain(face: Face) -> Any:
+    """A record counts as its first number, or as 0. Any other face stays."""
+    if isinstance(face, tuple):
+        return next((part for part in face if not isinstance(part, str)), 0)
+    return face
+
+
+def face_text(face: Face) -> str:
+    return "/".join(map(as_text, face[1:])) if isinstance(face, tuple) else as_text(face)
 
 
 def pool_of(faces: Iterable[Face]) -> FallenDice:
@@ -142,13 +168,16 @@ def check_pool_size(size: int) -> None:
 
 
 def has_text(pool: tuple[Face, ...]) -> bool:
-    return bool(pool) and isinstance(pool[-1], str)
+    """Whether it holds anything but numbers."""
+    return bool(pool) and not isinstance(pool[-1], int)
 
 
 def as_single(value: Anything) -> Anything:
     """A pool as one value: its total, or the symbols that it shows. Anything else stays."""
     if type(value) is not FallenDice:
         return value
+    if has_text(value) and type(value[-1]) is tuple:
+        return as_single(pool_of(map(plain, value)))
     if has_text(value):
         return "+".join(str(face) for face in value if face != "")
     return sum(value)
@@ -169,7 +198,11 @@ def how_to_number(value: Anything) -> str:
 
 def as_face(value: Anything) -> Face:
     single = as_single(value)
-    return single if isinstance(single, str) else floor(as_number(single))
+    if type(single) is not tuple:
+        return single if isinstance(single, str) else floor(as_number(single))
+    if tuple in map(type, single):
+        raise Refusal("A face cannot hold a record inside a record. Give it plain fields.")
+    return tuple(map(as_face, single))
 
 
 def as_pool(value: Anything) -> FallenDice:
@@ -191,7 +224,7 @@ def as_text(value: Anything) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if type(value) is FallenDice:
-        return " ".join(map(as_text, reversed(value))) or "none"
+        return " ".join(map(face_text, reversed(value))) or "none"
     if type(value) is tuple:
         fields = zip(names_in(value[0]), value[1:], strict=True)
         return ", ".join(f"{name} {as_text(as_single(part))}" for name, part in fields)

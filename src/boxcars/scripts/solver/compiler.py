@@ -213,7 +213,8 @@ class Compiler(OperatorCompiler):
         step = formulas.fixed(self._callee.stepper(node.step), False)
         pools = [self.value(pool, as_dice=True) for pool in node.pools]
         is_numeric = node.step not in self.usage.as_dice and self._is_numeric(so_far)
-        return self.observed(self.function("by_face", [step, start, *pools], node.at), is_numeric)
+        name = "by_face_down" if node.downward else "by_face"
+        return self.observed(self.function(name, [step, start, *pools], node.at), is_numeric)
 
     def _branches(self, node: tree.If, as_dice: bool, is_last: bool) -> ColumnStep:
         """A condition that needs steps starts a branching of its own, inside the last branch."""

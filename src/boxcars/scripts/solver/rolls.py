@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from math import floor
 
-from boxcars.dice import Die
 from boxcars.notation import limits, tree
 from boxcars.notation.tree import Number, Term
 from boxcars.odds import costs
@@ -47,13 +46,6 @@ def _filled(node: Node, values: Iterator[Anything]) -> tree.Node:
     return node
 
 
-def _opened(term: Term, at: int) -> VariableDice:
-    count = Number(term.count) if isinstance(term.count, int) else term.count
-    if isinstance(term.sides, int | Die):
-        return VariableDice((count,), term.sides, term.modifiers, None, (), at=at)
-    return VariableDice((count, term.sides), "size", term.modifiers, None, (), at=at)
-
-
 class RollCompiler(StepWriter, ABC):
     """The part of the compiler that deals with dice."""
 
@@ -86,7 +78,7 @@ class RollCompiler(StepWriter, ABC):
     def plain_pool(self, node: tree.Node) -> ColumnStep:
         node = tree.unlabelled(node)
         if isinstance(node, Term):
-            return self.dice_pool(_opened(node, self.program.places.of(node)))
+            return self.dice_pool(building.opened(node, self.program.places.of(node)))
         assert isinstance(node, tree.Braces)
         pool = building.members_as_pool(node.members, node.pooled, 0)
         for keep in node.keeps:

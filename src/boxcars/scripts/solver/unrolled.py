@@ -1,6 +1,7 @@
 """Pools whose dice have not fallen yet, and values that wait on them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from math import comb
 from typing import TypeAlias
 
@@ -73,8 +74,8 @@ Unrolled: TypeAlias = LikeDice | Deferred
 UNROLLED = frozenset({LikeDice, Deferred})
 
 
-def _by_face(step: FaceStep, so_far: Anything, *rolled: FallenDice) -> Anything:
-    for face, *counts in pools.by_face(*rolled):
+def _by_face(step: FaceStep, so_far: Anything, *rolled: FallenDice, way: int = 1) -> Anything:
+    for face, *counts in list(pools.by_face(*rolled))[::way]:
         (summary,) = step.summaries([so_far], face)
         (so_far,) = step.finish([[value] for value in (*summary, *counts)])
     return so_far
@@ -88,6 +89,7 @@ def _weighted(cap_and_factors: tuple[int | None, Sequence[int]], *measures: int)
 _FUNCTIONS = FUNCTIONS | {
     "single": Function(as_single, ("made",), "made"),
     "by_face": Function(_by_face, ("made", "made", "pool"), "made"),
+    "by_face_down": Function(partial(_by_face, way=-1), ("made", "made", "pool"), "made"),
     "weighted": Function(_weighted, ("made",), "number"),
 }
 
@@ -187,6 +189,8 @@ def faces_in(leaf: LikeDice | FallenDice) -> Sequence[Face]:
 
 
 def may_show_text(value: Anything) -> bool:
+    if named(value, "mapped"):
+        return not value.arguments[1].gives_numbers
     if type(value) is Deferred:
         return value.name != "sets" and any(map(may_show_text, value.arguments))
     if type(value) is LikeDice:

@@ -76,6 +76,9 @@ class Leanings:
                 self._vote(name, leaning)
                 ways = [self._of(one.slot) for one in self._definitions[name].parameters]
                 return replace(node, arguments=self._each(arguments, ways + [0] * len(arguments)))
+            case tree.GivenThat(condition, body):
+                body = self._turned(body, leaning)
+                return replace(node, condition=self._turned(condition, 0), body=body)
             case tree.Banded(total):
                 way = -1 if node.rolls_under(self._grades) else 1
                 return replace(node, total=self._turned(total, leaning * way))

@@ -1,10 +1,11 @@
 """Reads a script's lines: `ask`, `grades` and `def`, then its expression and any bands."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from boxcars.notation import limits
+from boxcars.notation.cursor import printable
 from boxcars.notation.sheet import BlankSheet
 from boxcars.scripts.faults import NothingToRoll
 from boxcars.scripts.syntax.advantage import Leanings
@@ -16,9 +17,25 @@ from boxcars.scripts.syntax.bands import (
 )
 from boxcars.scripts.syntax.dice_parser import literal
 from boxcars.scripts.syntax.parser import ScriptParser
-from boxcars.scripts.tree import AskLine, Band, Banded, Definition, Name, Node, with_ends
+from boxcars.scripts.syntax.words import WORD
+from boxcars.scripts.tree import (
+    AskLine,
+    Band,
+    Banded,
+    Definition,
+    Name,
+    NamedResult,
+    Node,
+    with_ends,
+)
 
+_VERSUS = re.compile(r"\b(?:vs\b\.?|versus\b)")
+_LONGEST_NAME = 60
 _LAST_DIGITS = re.compile(r"[0-9]+(?= *(?:;|from ))")
+
+
+def _banded(root: Node, bands: tuple[Band, ...], at: int) -> Node:
+    return with_ends(root, lambda end: Banded(end, bands, at=at)) if bands else root
 
 
 class LineParser(ScriptParser):
@@ -29,6 +46,7 @@ class LineParser(ScriptParser):
         self.definitions: dict[str, Definition] = {}
         self.successes: tuple[str, ...] = ()
         self.bands: tuple[Band, ...] = ()
+        self.results: list[NamedResult] = []
 
     def script(self) -> Node:
         lines = {"ask": self._ask, "grades": self._grades, "def": self._def}
@@ -40,7 +58,7 @@ class LineParser(ScriptParser):
         if not self.peek():
             problem = "There is nothing to roll. End the script with dice, such as 2d6+1."
             raise self.error(problem, kind=NothingToRoll)
-        root = self.expression()
+        root = self.block(self._results, is_outermost=True)
         is_broken = self.peek() == ";"
         if self.skip_breaks() == ":":
             return self.with_bands(root)
@@ -48,6 +66,74 @@ class LineParser(ScriptParser):
             is_more = is_broken and self.word() != "else" and self.peek() not in ")}]"
             raise self.error(self._second_expression()) if is_more else self.stray()
         return self._for_the_roller(root)
+
+    def _results(self) -> Node:
+        """One result, or several with `vs` between them, which are rolled as one record."""
+        start, first = self.at, self.result()
+        if not (cut := self._next_result()):
+            return first
+        bodies, spans, names = [first], [(start, self.at)], list[str]()
+        bands, shared = list[tuple[Band, ...]](), ""
+        while True:
+            text, end = self.text, cut.start() if cut else len(self.text)
+            names.append(self._name_for(*spans[-1], end, names))
+            self.text = text[:end]
+            if self.skip_breaks() == ":":
+                colon, self.at = self.at, self.at + 1
+                bands.append(read_bands(self))
+                check_overlaps(self, bands[-1])
+                shared = self.typed[colon:] if not cut and not any(bands[:-1]) else ""
+            elif self.peek():
+                raise self.stray()
+            else:
+                bands.append(())
+            self.text, spans[-1] = text, (spans[-1][0], end)
+            if not cut:
+                break
+            self.at = cut.end()
+            self.skip_breaks()
+            begun = self.at
+            bodies.append(self.expression())
+            spans.append((begun, self.at))
+            cut = self._next_result()
+        if len(bodies) > limits.MAX_NESTED_FIELDS:
+            raise self.error(
+                f"A script may have at most {limits.MAX_NESTED_FIELDS} results.", start
+            )
+        fields = {}
+        for name, body, own, (begun, end) in zip(names, bodies, bands, spans, strict=True):
+            # The others are blanked, so that a fault has its place in the whole text.
+            blanks = re.sub(r"[^\n]", " ", self.typed[start:begun])
+            alone = self.typed[:start] + blanks + self.typed[begun:end].rstrip()
+            alone += f"\n{shared}" if shared and not own else ""
+            self.results.append(NamedResult(name, alone))
+            fields[name] = _banded(body, own or (bands[-1] if shared else ()), begun)
+        return self.record_of(fields, start)
+
+    def _next_result(self) -> re.Match[str] | None:
+        """The `vs` after this result. In the text of a band, it needs a name of ours after it."""
+        before, has_bands = self.at, self.skip_breaks() == ":"
+        at, self.at = self.at, before
+        if not (self.definitions or self.inputs or self.scope):
+            return None
+        if not has_bands:
+            return _VERSUS.match(self.text, at)
+        code = re.sub('"[^"]*"', lambda text: "_" * len(text[0]), self.text)
+        for found in _VERSUS.finditer(code, at):
+            rest = re.split("[:,]", code[found.end() :], maxsplit=1)[0]
+            if {*self.definitions, *self.inputs, *self.scope}.intersection(WORD.findall(rest)):
+                return found
+        return None
+
+    def _name_for(self, start: int, stop: int, end: int, taken: Sequence[str]) -> str:
+        """The comment after a result, or else its own text."""
+        stop = len(self.text[:stop].rstrip(" ;"))
+        comment = re.search("[#＃](.*)", self.typed[stop:end].partition("\n")[0])
+        code = re.sub(r"[#＃].*", "", self.typed[start:stop])
+        name = " ".join(printable(comment[1] if comment else "").split() or printable(code).split())
+        name = name.replace('"', "'")
+        name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+        return f"{name} ({len(taken) + 1})" if name in taken else name
 
     def _for_the_roller(self, root: Node) -> Node:
         return Leanings(self.grades, self.definitions).settle(root) if self.has_advantage else root
@@ -72,7 +158,7 @@ class LineParser(ScriptParser):
             if band.text not in self.grades:
                 raise self.error(f'"{band.text}" is not in the grades line. Add it there.', band.at)
         # A choice then plays for the best band, and not for the highest total.
-        return self._for_the_roller(with_ends(root, lambda end: Banded(end, bands, at=at)))
+        return self._for_the_roller(_banded(root, bands, at))
 
     def _ask(self) -> None:
         self.peek()
@@ -150,5 +236,6 @@ class LineParser(ScriptParser):
         self.expect("(", example)
         parameters = tuple(self.listed(")", parameter))
         self.expect("=", example)
-        self.definitions[name] = Definition(name, parameters, self.expression(), start)
+        body = self.block(self.result, is_outermost=True)
+        self.definitions[name] = Definition(name, parameters, body, start)
         self.scope = {}

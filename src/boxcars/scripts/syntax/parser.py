@@ -1,6 +1,6 @@
 """Reads a script's expressions by recursive descent, on top of the parser of dice text.
 
-expression = {let name = expression ;} (choose | either)
+expression = {let name = expression ; | given either ;} (choose | either)
 either     = both {or both}
 both       = check {and check}
 check      = {not} sum [sign sum]
@@ -11,14 +11,13 @@ operand    = (if | number | text | name | call | record | group) {. field} [dice
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from boxcars.notation import tree as dice_text
 from boxcars.notation.tree import Number
 from boxcars.scripts import tree
 from boxcars.scripts.syntax.calls import COMPARISON, CallParser, is_list, sign_of
 from boxcars.scripts.syntax.words import KEYWORDS, WORD, is_dice
-from boxcars.scripts.values import layout_of
 
 _NUMBER = re.compile(r"([0-9]*\.[0-9]+)|([0-9]+)(d(?!is)|w(?=[0-9%]))?")
 _PRODUCT = re.compile(r"//|[*/%]")
@@ -37,11 +36,16 @@ class ScriptParser(CallParser):
     def __init__(self, typed: str, sheet: Mapping[str, int] | None) -> None:
         super().__init__(typed, sheet)
         self.grades: tuple[str, ...] = ()
-        self.inputs: dict[str, tree.AskLine] = {}
         self.joins_checks = False
-        self.layouts: dict[frozenset[str], str] = {}
 
     def expression(self) -> tree.Node:
+        return self.block(self.result)
+
+    def result(self) -> tree.Node:
+        return self._choose() if self.word() == "choose" else self._either()
+
+    def block(self, result: Callable[[], tree.Node], *, is_outermost: bool = False) -> tree.Node:
+        """Any `let` lines, and then the result. The lines of a script or a def may have `given`."""
         self.deeper()
         outer, names, values = self.scope, [], []
         self.skip_breaks()
@@ -58,10 +62,28 @@ class ScriptParser(CallParser):
             self._next_line(f"Nothing follows this let. Add the result, such as {name.name}.")
             if self.peek() in "+-" and name.name not in WORD.findall(self.text, self.at):
                 raise self.error("To go on with the line above, put this sign at its end.")
-        body = self._choose() if word == "choose" else self._either()
+        body = (
+            self._given(result, is_outermost) if word == "given" and self._is_given() else result()
+        )
         self.scope = outer
         self.brackets -= 1
         return tree.Let(tuple(names), tuple(values), body, at=start) if names else body
+
+    def _is_given(self) -> bool:
+        """The word is no keyword, so a script may have it as a name."""
+        return "given" not in self._own and not self.is_named("given")
+
+    def _given(self, result: Callable[[], tree.Node], is_outermost: bool) -> tree.Node:
+        start = self.at
+        if not is_outermost:
+            raise self.error(
+                "Put given among the first lines of the script or of a def: "
+                "outside any brackets or branch, and before any choose."
+            )
+        self.skip_word()
+        condition = self._as_check(self._either(), start)
+        self._next_line("Nothing follows this given. Put it before the result.")
+        return tree.GivenThat(condition, self.block(result, is_outermost=True), at=start)
 
     def _next_line(self, if_missing: str) -> None:
         end = len(self.text[: self.at].rstrip())
@@ -174,6 +196,11 @@ class ScriptParser(CallParser):
         start, parts = self.at, [self._factors()]
         while (sign := self.peek()) in ("+", "-"):
             at = self.at
+            if self.text.startswith("->", at):
+                raise self.error(
+                    "A function of one die goes last in each, count, only or reroll, "
+                    "as in each(p, x -> x + 1)."
+                )
             self.at += 1
             part = self._factors()
             parts.append(part if sign == "+" else self.applied("-", [part], at))
@@ -290,5 +317,4 @@ class ScriptParser(CallParser):
             fields[name] = self.expression()
 
         self.listed("}", field)
-        layout = self.layouts.setdefault(frozenset(fields), layout_of(fields))
-        return tree.RecordOf(layout, tuple(fields), tuple(fields.values()), at=start)
+        return self.record_of(fields, start)

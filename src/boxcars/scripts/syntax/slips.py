@@ -12,12 +12,12 @@ from boxcars.scripts.building import gives_pool, labels_of
 from boxcars.scripts.functions import FUNCTIONS
 from boxcars.scripts.syntax.calls import is_list, nearest
 from boxcars.scripts.syntax.lines import LineParser
+from boxcars.scripts.syntax.origins import Origins
 from boxcars.scripts.values import symbols_on
 
 _EQUALS = ("=", "!=", "test =", "test !=")
 _SIGNS = (*COMPARISONS, "!=")
 _LIST_BY_NAME = "This list would be added up. To test for any of its faces, put it in pool(…)."
-_MOST_FOLLOWED = 50
 
 
 class Slips:
@@ -28,39 +28,12 @@ class Slips:
 
     def __init__(self, parser: LineParser, every: Sequence[tree.Node], *, is_whole: bool) -> None:
         self._parser, self._every, self._is_whole = parser, every, is_whole
-        self._values: dict[int, list[tree.Node]] = {}
-        for node in every:
-            if isinstance(node, tree.Let):
-                self._bind(node.names, node.values)
-            elif isinstance(node, tree.Invoke):
-                self._bind(parser.definitions[node.name].parameters, node.arguments)
-
-    def _bind(self, names: Sequence[tree.Name], values: Sequence[tree.Node]) -> None:
-        for name, value in zip(names, values, strict=True):
-            self._values.setdefault(name.slot, []).append(value)
+        self._origins = Origins(every, parser.definitions)
 
     def refuse_any(self) -> None:
         for node in self._every:
             for problem in self._problems(node):
                 raise self._parser.error(problem, self._parser.places.of(node))
-
-    def _origins(self, node: tree.Node) -> list[tree.Node]:
-        """What the node may stand for. A name that cannot be followed stands for itself."""
-        waiting, found, seen = [node], [], {id(node)}
-        for one in waiting:
-            further: list[tree.Node] = []
-            if isinstance(one, tree.Name):
-                further = self._values.get(one.slot, [])
-            elif isinstance(one, tree.Invoke):
-                further = [self._parser.definitions[one.name].body]
-            elif isinstance(one, tree.Let | tree.Choose | tree.If):
-                further = list(tree.ends(one))
-            if not further or len(waiting) + len(further) > _MOST_FOLLOWED:
-                found.append(one)
-            else:
-                waiting += [part for part in further if id(part) not in seen]
-                seen.update(map(id, further))
-        return found or [node]
 
     def _problems(self, node: tree.Node) -> Iterator[str]:
         if tree.is_plain(node):
@@ -70,6 +43,8 @@ class Slips:
         elif isinstance(node, tree.ByFace):
             for pool in node.pools:
                 yield from self._no_pool("by_face", pool)
+        elif isinstance(node, tree.Each):
+            yield from self._no_pool("A function of each die", node.pool)
         elif isinstance(node, tree.Choose) and node.among:
             yield from self._no_pool("among", node.source)
         elif isinstance(node, tree.Apply):
@@ -159,11 +134,7 @@ class Slips:
         return self._is_whole and isinstance(node, tree.Name) and node.slot == tree.INPUT
 
     def _is_choice(self, node: tree.Node) -> bool:
-        return isinstance(node, tree.Name) and node.slot in self._choices
-
-    @cached_property
-    def _choices(self) -> set[int]:
-        return {one.name.slot for one in self._every if isinstance(one, tree.Choose)}
+        return isinstance(node, tree.Name) and node.slot in self._origins.choices
 
     def _is_typed_text(self, node: tree.Node) -> bool:
         is_text = isinstance(node, tree.Constant) and isinstance(node.value, str)
@@ -174,10 +145,15 @@ class Slips:
         """Each text that something can give, unless some come from outside the script."""
         tests = [one for one in self._every if isinstance(one, tree.Apply) and one.name in _EQUALS]
         compared = {id(side) for one in tests for side in one.arguments}
-        texts = [*self._parser.grades]
+        texts, settings = [*self._parser.grades], set[int]()
         for node in self._every:
             if isinstance(node, tree.VariableDice):
-                texts += labels_of(node.sides).values()
+                for face in labels_of(node.sides).values():
+                    texts += map(str, face[1:] if isinstance(face, tuple) else [face])
+            elif isinstance(node, tree.Apply) and node.name in ("deck of", "field of each"):
+                settings.add(id(node.arguments[node.name != "deck of"]))
+            elif id(node) in settings:
+                continue
             elif isinstance(node, tree.Constant) and isinstance(node.value, str):
                 if not self._is_typed_text(node):
                     return None

@@ -54,6 +54,7 @@ _STRAYS = {
     ),
     r"\.\.": "A range goes in pool(1..6), d{1..6}, count(p, 1..6) or after from.",
     r"(?:elif|elsif|elseif)\b": "Write else if, as two words.",
+    r"given\b": "Put given on a line of its own, after its let and before the result.",
     r"else\b": "This else has no if. Leave it out, or put the if's first value in brackets.",
 }
 _MOST_NAME_CHARACTERS = 60

@@ -16,7 +16,7 @@ from boxcars.formula import read
 from boxcars.formula.comparing import ComparedRoll, has_script_lines, rolls_in
 from boxcars.notation.cursor import Fault
 from boxcars.notation.limits import MAX_SCRIPT_CHARACTERS
-from boxcars.scripts.functions import FUNCTIONS
+from boxcars.scripts.syntax.calls import USAGES
 from boxcars.web.views.inputs import InputControl, control
 
 _OPTIONS = ("for", "at-least", "depth", "samples")
@@ -116,4 +116,4 @@ def gallery() -> list[GalleryItem]:
 
 def usages() -> list[str]:
     """How each function of a script is called."""
-    return sorted(function.usage for function in FUNCTIONS.values() if function.usage)
+    return USAGES
