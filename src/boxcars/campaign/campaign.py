@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 from zlib import crc32
 
 import msgspec
@@ -42,6 +42,8 @@ if TYPE_CHECKING:
     from boxcars.campaign.people import People, Place
     from boxcars.campaign.service.audit import Audit
     from boxcars.campaign.service.dry_run import DryRun
+
+T = TypeVar("T")
 
 
 class Campaign(CampaignReader):
@@ -220,6 +222,11 @@ class Campaign(CampaignReader):
             return outcome  # It is not on the disk yet, and a backup would wait on our own lock.
         # A request that is sent again builds nothing, and has had its backup.
         return after_storing(outcome, self.path) if built else outcome
+
+    def trial(self, play: Callable[[EntryBuilder], T], *, by: Actor = GM) -> T:
+        """What `play` gives, once it has done as it likes to a table that is then thrown away."""
+        with self._database.transaction():
+            return play(self._builder(by, self._ledger.state))
 
     def ask(self, request: Request, *, wait: float | None = None) -> Report:
         """Answer a question, or give the odds of a roll, in a minute or `wait` seconds at most."""

@@ -26,6 +26,8 @@ class Making(msgspec.Struct, frozen=True, kw_only=True):
     scores: list[str] = []
     """What a form suggests for them, best first."""
     levels: _Level = 20
+    raise_by: int = 0
+    """What the abilities go up by in all, at a level that raises them."""
     full_first_die: bool = False
     """The first hit die counts as its highest face."""
     hit_points: str = "0"

@@ -24,6 +24,8 @@ from boxcars.web.routes import (
     importing,
     invites,
     lab,
+    making,
+    move_making,
     openapi,
     pages,
     tables,
@@ -76,7 +78,9 @@ def create_app(server: ServerState) -> ASGIApp:
     for_programs, for_files = (api, openapi), (files, importing, tables)
     for_pages = campaigns, controls, editor, fight, invites, lab, pages, television
     modules = (*for_programs, *for_files, *for_pages)
-    routes = [one.handler() for module in modules for one in routes_in(module)]
+    routes = [
+        one.handler() for module in (*modules, making, move_making) for one in routes_in(module)
+    ]
     app = Litestar(
         [pages.static, *routes],
         state=State({"server": server}),

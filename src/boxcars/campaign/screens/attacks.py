@@ -8,9 +8,11 @@ from msgspec.structs import asdict
 from boxcars.campaign.screens.defaults import screen_of
 from boxcars.campaign.views.sheets import SheetView
 from boxcars.core import rule as core
+from boxcars.core.rolls.moves.boosting import paid_with
 from boxcars.core.rolls.moves.costs import priced
 from boxcars.kit import Actor, Rule
 from boxcars.kit.arguments.params import write
+from boxcars.kit.game.boosts import payers
 from boxcars.kit.game.saved import SavedRoll
 from boxcars.kit.rule.action import Action
 from boxcars.kit.screens.controls import Input, Target
@@ -33,6 +35,12 @@ class AimedRoll(msgspec.Struct, frozen=True):
     """It is likelier meant for friends than for foes."""
     price: str = ""
     """What it costs, with how much of that is left."""
+    payers: dict[str, int] = {}
+    """Where a higher counter may pay: what is left in each that can, lowest first."""
+
+    @property
+    def payer(self) -> str:
+        return next((name for name, left in self.payers.items() if left > 0), min(self.payers))
 
     @property
     def rolls_to_hit(self) -> bool:
@@ -113,7 +121,7 @@ def attacks_of(
     by: Actor,
 ) -> list[AimedRoll]:
     """Their moves, and then the attacks of the rules that reach a foe."""
-    roll, at = core.actions["roll"], Target("at", "Target")
+    roll, at, counters = core.actions["roll"], Target("at", "Target"), fighter.counters
     found = [
         AimedRoll(
             one.name,
@@ -124,9 +132,9 @@ def attacks_of(
             one,
             helps=_helps(one, saved),
             price=_price(one.cost, fighter),
+            payers={name: counters[name].value for name in payers(one.cost, counters)},
         )
-        for one in filter(is_aimed, saved)
-        if not one.part
+        for one in (paid_with(one, counters) for one in saved if is_aimed(one) and not one.part)
     ]
     foes = [one for one in on_stage if one.monster != fighter.monster]
     foes = foes or [one for one in on_stage if one.id != fighter.id]

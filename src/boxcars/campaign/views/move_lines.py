@@ -9,6 +9,7 @@ import msgspec
 
 from boxcars.campaign.views.checks import figure_of, known_numbers
 from boxcars.core.rolls.by_name import check_called
+from boxcars.core.rolls.moves.linking import MoveBook
 from boxcars.errors import Refusal
 from boxcars.formula import read, references
 from boxcars.kit import Character, Table
@@ -18,6 +19,7 @@ from boxcars.kit.game.throws import demand, demand_text
 from boxcars.text import same
 
 _PLAIN_SUM = r"-?\d*d?\d+(?:[-+]-?\d*d?\d+)*"
+_BRACKET = r"(?:\b(?:max|min)|(?<![a-ce-z]))\([^()]*\)"
 
 
 class MoveLine(msgspec.Struct, frozen=True):
@@ -26,6 +28,18 @@ class MoveLine(msgspec.Struct, frozen=True):
     gate: str
     """Such as `+5 to hit` or `DEX save DC 14`."""
     effect: str
+
+
+def _settled(text: str, numbers: SheetNumbers) -> str:
+    """With a number in place of each bracket that holds no dice, as in `max(@STR,@DEX)`."""
+
+    def worked_out(found: re.Match[str]) -> str:
+        bare = re.sub(r"@\{.*?\}|@(?!target\.)[\w.]+|max|min", "", found[0])
+        return found[0] if re.search(r"[^-+*/(),\d ]", bare) else str(numbers.work_out(found[0]))
+
+    while "\n" not in text and text != (text := re.sub(_BRACKET, worked_out, text)):
+        continue
+    return text
 
 
 def _gate(table: Table, move: SavedRoll, maker: Character, numbers: SheetNumbers) -> str:
@@ -37,7 +51,7 @@ def _gate(table: Table, move: SavedRoll, maker: Character, numbers: SheetNumbers
         return ""
     named = check_called(table, move.text, maker)
     text = named.check.text(maker, named.difficulty) if named and named.check else move.text
-    figure = figure_of(text, numbers)
+    figure = figure_of(_settled(text, numbers), numbers)
     more = named.words if named else []
     return figure and " ".join([figure, *more, "to hit"])
 
@@ -46,6 +60,7 @@ def _amount(text: str, numbers: SheetNumbers) -> str:
     """As `1d6+3 fire`. A script, or what depends on the target, has no such short form."""
     if any(one.of_target for one in references(text)):
         return ""
+    text = _settled(text, numbers)
     named = (f"{one.name}.{one.part}".casefold() for one in references(text))
     skipped = {*named, *(one.key.casefold() for one in references(text))}
     kinds = [one for one in re.findall(r"\[(.*?)\]", text) if one.casefold() not in skipped]
@@ -71,14 +86,21 @@ def _effect(move: SavedRoll, numbers: SheetNumbers) -> str:
     return ", ".join(one for one in parts if one)
 
 
-def move_lines(table: Table, maker: Character, moves: Iterable[SavedRoll]) -> dict[str, MoveLine]:
+def move_lines(
+    table: Table, maker: Character, moves: Iterable[SavedRoll], book: MoveBook | None = None
+) -> dict[str, MoveLine]:
     """By name. A part that reads a number which the sheet lacks is left empty."""
-    numbers, lines = known_numbers(table, maker), {}
+    numbers, lines, book = known_numbers(table, maker), {}, book or MoveBook(table, maker)
     for move in moves:
         gate = effect = ""
+        shown, times = move, 1
         with suppress(Refusal):
-            gate = _gate(table, move, maker, numbers)
+            steps = list(book.listed_in(move))
+            if steps and all(one is steps[0] and not one.routine for one in steps):
+                shown, times = steps[0], len(steps)
         with suppress(Refusal):
-            effect = _effect(move, numbers)
+            gate = _gate(table, shown, maker, numbers)
+        with suppress(Refusal):
+            effect = _effect(shown, numbers) + f" ×{times}" * (times > 1)
         lines[move.name] = MoveLine(gate, effect)
     return lines

@@ -103,7 +103,9 @@ class Arms:
         """Those of them that do harm, but cannot be played. Some cannot even be rolled."""
         stock = self._stock()
         saved = saved_rolls(table.documents, who.id)
-        own = [paid_with(one, who) for one in saved if one.is_move and not one.part]
+        own = [
+            paid_with(one, common(who).counters) for one in saved if one.is_move and not one.part
+        ]
         for move in self._leading(own):
             if move.occasional:
                 self.unplayed[move.name] = None

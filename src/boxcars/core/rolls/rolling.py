@@ -9,7 +9,7 @@ from boxcars.core.rolls.moves.move import Move
 from boxcars.core.rolls.text_check import SeveralRolls, TextCheck
 from boxcars.core.tables.check import TableCheck
 from boxcars.errors import Flag
-from boxcars.kit import Arg, Character, Refusal, Table
+from boxcars.kit import Arg, Character, Refusal, Table, common
 from boxcars.kit.game.checks import explained, require_able
 from boxcars.kit.play.check import Instead, Resume
 from boxcars.kit.play.followup import CHOICE
@@ -68,7 +68,8 @@ def roll(
     if called.saved and called.saved.cost:
         from boxcars.core.rolls.moves.boosting import paid_with, require_payer
 
-        called = called._replace(saved=(paid := paid_with(called.saved, character, using)))
+        paid = paid_with(called.saved, common(character).counters if character else (), using)
+        called = called._replace(saved=paid)
         require_payer(paid, character)
     else:
         _refuse_flags(f"{called.name or 'That'} costs nothing.", using=using)

@@ -13,7 +13,7 @@ from boxcars.core.upkeep import require_own_upkeep
 from boxcars.errors import Flag, NotAllowed, TooLarge
 from boxcars.files.limits import MAX_CHARACTERS
 from boxcars.formula import outline
-from boxcars.kit import Arg, Character, Grid, Refusal, Report, Table
+from boxcars.kit import Arg, Character, Grid, Refusal, Report, Table, common
 from boxcars.kit.arguments.params import RARE
 from boxcars.kit.game.gifts import MISSILE
 from boxcars.kit.game.saved import SavedRoll, Secrecy, drop_saved, saved_key, saved_rolls
@@ -58,7 +58,10 @@ def point_out_missing(table: Table, owner: Character, roll: SavedRoll) -> None:
 
     numbers = SheetNumbers(table, owner)
     needs = [partial(numbers.values, text) for text in (roll.text, roll.damage or "", roll.heal)]
-    for need in (*needs, partial(owed, table, owner, [paid_with(roll, owner).cost])):
+    for need in (
+        *needs,
+        partial(owed, table, owner, [paid_with(roll, common(owner).counters).cost]),
+    ):
         try:
             need()
         except Refusal as missing:

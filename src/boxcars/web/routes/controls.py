@@ -42,7 +42,7 @@ class FormBody(play.AnswerBody, kw_only=True):
         replacing.confirm_saving(table, self.editing, self.agreed)
 
 
-def _request(ctx: RequestContext, sent: FormBody) -> Request:
+def request_of(ctx: RequestContext, sent: FormBody) -> Request:
     if sent.follow_up:
         return play.answer_for(ctx, sent.follow_up, sent)
     action = ctx.campaign.rulebook.action(sent.action)
@@ -83,7 +83,7 @@ async def _drawn(ctx: RequestContext, part: str, error: BoxcarsError) -> str:
 @route("POST /ui/do")
 async def do(ctx: RequestContext) -> Update:
     sent = ctx.read(FormBody)
-    outcome = await play.perform(ctx, sent, lambda: _request(ctx, sent), sent.review)
+    outcome = await play.perform(ctx, sent, lambda: request_of(ctx, sent), sent.review)
     if outcome.warning:  # In place of the card, which the feed brings anyway.
         return Update(entry=outcome.entry, said=outcome.warning)
     made = outcome.added
@@ -97,7 +97,7 @@ async def do(ctx: RequestContext) -> Update:
 
 @route("POST /ui/ask")
 async def ask(ctx: RequestContext) -> Update:
-    request = await asyncio.to_thread(_request, ctx, ctx.read(FormBody))
+    request = await asyncio.to_thread(request_of, ctx, ctx.read(FormBody))
     drawn = render.answer_html if ctx.by.gm else render.report_html
     return Update(fill={"report": await play.ask(ctx, request, drawn)})
 
@@ -109,7 +109,7 @@ async def preview(ctx: RequestContext) -> Update:
     sent = replace(ctx.read(FormBody), dice=None, seed=None)
     try:
         sent, fill["inputs"] = await asyncio.to_thread(_with_inputs, ctx, sent)
-        request = await asyncio.to_thread(_request, ctx, sent)
+        request = await asyncio.to_thread(request_of, ctx, sent)
         tried = await asyncio.to_thread(ctx.campaign.dry_run, request)
     except BoxcarsError as error:
         return Update(fill=fill | {"gist": await _drawn(ctx, "objection", error)})
@@ -136,7 +136,7 @@ async def odds(ctx: RequestContext) -> list[str | None]:
     """A word or two for each button, or nothing if its odds are not the sender's to know."""
     sent = ctx.read(OddsBody)
     plain = (replace(one, dice=None, seed=None, hidden=None) for one in sent.rolls)
-    requests = await asyncio.to_thread(lambda: [_request(ctx, one) for one in plain])
+    requests = await asyncio.to_thread(lambda: [request_of(ctx, one) for one in plain])
     shape = partial(render.brief_odds, sent.reach)
     with ctx.server.asking.one_for(f"{ctx.person}/True", MAX_PREVIEWS):
         return await ctx.server.previews.ask_each(shape, ctx.campaign.path, requests)
@@ -146,7 +146,7 @@ async def odds(ctx: RequestContext) -> list[str | None]:
 async def advise(ctx: RequestContext) -> Update:
     sent = replace(ctx.read(FormBody), dice=None, seed=None)
     try:
-        roll = await asyncio.to_thread(_request, ctx, sent)
+        roll = await asyncio.to_thread(request_of, ctx, sent)
         question = replace(roll, plan_for=read_int(sent.ahead, "'ahead'"))
         found = await play.ask(ctx, question, render.advice_html, preview=True)
     except BoxcarsError:
@@ -156,7 +156,7 @@ async def advise(ctx: RequestContext) -> Update:
 
 @route("POST /ui/forecast")
 async def forecast(ctx: RequestContext) -> Update:
-    request = await asyncio.to_thread(_request, ctx, ctx.read(FormBody))
+    request = await asyncio.to_thread(request_of, ctx, ctx.read(FormBody))
     try:
         return Update(fill={"forecast": await play.ask(ctx, request, render.forecast_html)})
     except BoxcarsError as error:
@@ -165,7 +165,7 @@ async def forecast(ctx: RequestContext) -> Update:
 
 @route("POST /ui/pad")
 def pad(ctx: RequestContext) -> Update:
-    tried = ctx.campaign.dry_run(_request(ctx, ctx.read(FormBody)), grants=False)
+    tried = ctx.campaign.dry_run(request_of(ctx, ctx.read(FormBody)), grants=False)
     return Update(fill={"pad": render.part("rolling", "pad", tried)})
 
 

@@ -6,6 +6,6 @@ import "./aiming.js";
 import "./fight.js";
 import "./feed.js";
 
-export { enter } from "./controls.js";
+export { enter, gather } from "./controls.js";
 export { $, $$, coalesced, element, fill, on, pause } from "./dom.js";
 export { go, post } from "./page.js";

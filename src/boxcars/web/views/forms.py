@@ -25,11 +25,6 @@ from boxcars.web.views.page import PageContext
 
 # These actions take names that only their own page shows.
 OWN_PAGES = {"settings": "/settings", "rules": "/settings"}
-_OF_A_MOVE = {
-    "name": {"help": "Such as sword."},
-    "text": {"label": "to hit", "help": "If it is rolled to hit, such as 1d20+5 >= @target.AC."},
-    "damage": {"help": "Such as 1d8+3, 1d8+@STR.mod or 3d6[fire]."},
-}
 
 
 class Control(msgspec.Struct, frozen=True):
@@ -64,10 +59,6 @@ class Form(msgspec.Struct, frozen=True):
     """It shows a sheet's present values, and sends only those that are changed."""
     retired: frozenset[str] = frozenset()
     """The names among its options of those who are out of play."""
-    replaces: str = ""
-    """The saved roll that it was opened to edit."""
-    hidden: bool = False
-    """It starts out as something to keep from the players."""
 
     @property
     def needs_sheet(self) -> bool:
@@ -159,8 +150,6 @@ def derive(
             options = suggestions.of(param, given)
         if param is who and param.arg.each and subject and not sheet:
             param = replace(param, kind="characters")  # A list was given, so it is typed.
-        if action.name == "save" and "damage" in first and param.name in _OF_A_MOVE:
-            param = param.but(**_OF_A_MOVE[param.name])
         if param.arg.among:
             param, options = replace(param, kind="choice"), [*map(str, param.arg.among)]
         if param is acting and not view.by.gm and options:
@@ -173,14 +162,11 @@ def derive(
     everyday = {one.name for one in for_game(action, params, view.rules) if not one.rare}
     drawn = {one.name for one in (*params, *action.option_params(view.rules))}
     params += [one for one in action.params(view.rules) if one.name not in drawn]
-    if "skill" in everyday and "damage" in first:  # This game's attacks are made by a skill.
-        first = ["skill" if name == "text" else name for name in first]
-        given = {name: one for name, one in given.items() if name != "text" or "editing" in given}
     places = {name: place for place, name in enumerate(first)}
     groups: dict[str, list[Control]] = {"": []}
     for param in sorted(params, key=lambda one: places.get(one.name, -1)):
         title = titles.get(fields[param.name].rule, "") if param.name in fields else ""
-        is_filled = param.name in given and (not first or "editing" in given)
+        is_filled = param.name in given and not first
         in_view = is_filled or param.name in (first or everyday)
         title = "" if in_view or param.required else title or "More"
         kept_by_gm = action.subject and param.name in fields and not fields[param.name].players
@@ -193,8 +179,6 @@ def derive(
         sheet.name if sheet else "",
         bool(fields and sheet),
         frozenset(one.name for one in people if one.retired),
-        given.get("editing", ""),
-        bool(given.get("hidden")),
     )
 
 

@@ -194,6 +194,7 @@ def _moves(
         if [*owed] == [move.name] and not any(msgspec.structs.astuple(lines[move.name])):
             continue  # Its counter's stepper does all that it does.
         is_spent = any(held.get(name, count) < count for name, count in owed.items())
+        is_spent &= not (len(owed) == 1 and any(move.payers.values()))
         by_payer.setdefault(next(iter(owed), ""), []).append((move, is_spent))
     life = {bar.name for bar in sheet.life}
     numbered = {name for name in by_payer if name[-1:].isdecimal()}

@@ -14,7 +14,7 @@ import msgspec
 from markupsafe import Markup
 
 from boxcars.campaign import Outcome
-from boxcars.campaign.screens.attacks import is_aimed, saved_as
+from boxcars.campaign.screens.attacks import is_aimed
 from boxcars.campaign.service.advice import AllAdvice
 from boxcars.campaign.views.outcomes import in_words
 from boxcars.campaign.views.passages import passages
@@ -80,7 +80,7 @@ def _environment() -> jinja2.Environment:
         "written": lambda arguments: {name: write(value) for name, value in arguments.items()},
         "roughly": roughly,
         "asked_in": asked_in,
-        "saved_as": saved_as,
+        "paired": lambda names: [(name, name) for name in names],
         "headed": headed,
         "bare_dice": lambda text: re.sub(r"\[.*?\]|@", "", text),
         "sentence": sentence,

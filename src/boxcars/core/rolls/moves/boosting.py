@@ -1,6 +1,7 @@
 """A move as it is when a higher counter pays for it."""
 
 import re
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -13,9 +14,8 @@ from boxcars.text import listed, pick, quoted
 _LAST_WORDS = r"(?i)(?: +temp\w*(?: \w+)*)?(?: *#.*)?$"
 
 
-def paid_with(move: SavedRoll, payer: Character | None, using: str = "") -> SavedRoll:
+def paid_with(move: SavedRoll, counters: Iterable[str], using: str = "") -> SavedRoll:
     """By default it is the lowest that the sheet has, and never a higher one unasked."""
-    counters = common(payer).counters if payer else {}
     if not (able := payers(move.cost, counters)):
         if using:
             raise Refusal(f"Nothing higher can pay for {move.name}. Leave out ", Flag("using"), ".")

@@ -1,0 +1,25 @@
+// A form whose parts depend on one another is tried out as it changes, and those are drawn again.
+
+import { $, coalesced, fill, gather, on, pause, post } from "./table.js";
+
+const form = $("form[data-tried]");
+const redraw = coalesced(async () => {
+  await pause(30);
+  const sent = gather(form);
+  fill(form, (await post(form.dataset.tried, sent)).fill);
+  // A control that has come or gone changes the answer too.
+  if (JSON.stringify(gather(form)) !== JSON.stringify(sent)) redraw();
+});
+
+on("input", "form[data-tried]", () => {
+  $('[data-slot="error"]', form).textContent = "";
+  redraw();
+});
+// On a phone, Enter only puts the keyboard away.
+on("keydown", "form[data-tried] input:not([type=radio], [type=checkbox])", (input, event) => {
+  if (event.key !== "Enter" || !matchMedia("(pointer: coarse)").matches) return;
+  event.preventDefault();
+  input.blur();
+});
+// After Back, the browser puts back what was typed.
+if (form) addEventListener("pageshow", redraw);
