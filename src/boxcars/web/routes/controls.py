@@ -1,7 +1,6 @@
 """What our pages' script calls. These routes are private, and may change with the pages."""
 
 import asyncio
-from functools import partial
 from typing import Annotated
 
 import msgspec
@@ -128,7 +127,6 @@ class OddsBody(msgspec.Struct):
     """The rolls that the buttons of one form would make."""
 
     rolls: Annotated[list[FormBody], msgspec.Meta(max_length=MAX_BUTTONS)]
-    reach: int | None = None
 
 
 @route("POST /ui/odds")
@@ -137,9 +135,8 @@ async def odds(ctx: RequestContext) -> list[str | None]:
     sent = ctx.read(OddsBody)
     plain = (replace(one, dice=None, seed=None, hidden=None) for one in sent.rolls)
     requests = await asyncio.to_thread(lambda: [_request(ctx, one) for one in plain])
-    shape = partial(render.brief_odds, sent.reach)
     with ctx.server.asking.one_for(f"{ctx.person}/True", MAX_PREVIEWS):
-        return await ctx.server.previews.ask_each(shape, ctx.campaign.path, requests)
+        return await ctx.server.previews.ask_each(render.brief_odds, ctx.campaign.path, requests)
 
 
 @route("POST /ui/advice")

@@ -22,23 +22,25 @@ async function showOdds(form) {
   await pause(60);
   if (!form.offsetParent) return;
   const slots = $$('[data-slot="odds"]', form).slice(0, MOST_ODDS);
+  const difficulty = $('#ways [type="number"]')?.value;
   const rolls = slots.map((slot) => {
     const { action, arguments: given } = gather(form, slot.closest("button"));
-    const [box, { words }] = [slot.closest("li")?.querySelector("input"), slot.dataset];
+    const box = $("input", slot.closest("li") ?? slot);
+    const reach = slot.closest("[data-reach]")?.dataset.reach;
     if (box) given[box.name] = box.value;
-    else if (words !== undefined) Object.assign(given, { at: undefined, text: `${given.text} ${words}` });
+    else if (slot.closest(".guesses")) delete given.at;
+    if (reach && !(difficulty && form.dataset.with)) given.text += ` DC ${reach}`;
     return { action, arguments: given };
   });
-  const question = { rolls, reach: form.dataset.reach && +form.dataset.reach };
   const state = stateOf(form);
-  const asked = JSON.stringify([form.dataset.odds, question]);
+  const asked = JSON.stringify([form.dataset.odds, rolls]);
   // A sheet names what its odds rest on. A move's rest on its targets too.
   if (!slots.length || (form.dataset.odds && asked === state.asked)) return;
-  const found = await post("/ui/odds", question);
+  const found = await post("/ui/odds", { rolls });
   state.asked = found.error ? "" : asked;
   slots.forEach((slot, at) => (slot.textContent = found[at] ?? ""));
-  const given = $('#ways [type="number"]')?.value;
-  for (const slot of $$('[data-slot="reach"]', form)) slot.textContent = given || question.reach;
+  for (const slot of $$('[data-slot="reach"]', form))
+    slot.textContent = difficulty || slot.closest("[data-reach]").dataset.reach;
 }
 
 function showAllOdds() {

@@ -47,7 +47,7 @@ class MoveForm(msgspec.Struct, frozen=True):
     ways: RollWays
     price: str
     guesses: list[tuple[str, str]]
-    """Where a target's numbers are hidden: a label and the words for each case that is weighed."""
+    """Where a target's numbers are hidden: a label and the DC, if any, of each case that is weighed."""
     widgets: list[Widget]
     """What a rule's attack takes besides its target."""
 
@@ -90,7 +90,7 @@ def _guesses(view: PageContext, move: AimedRoll) -> list[tuple[str, str]]:
             ("Damage before any save" if move.saved and move.saved.saving_throw else "Damage", "")
         ]
     reaches = (view.game.layout.difficulty + step for step in (-3, 0, 3))
-    return [(f"If it needs {reach}", f"DC {reach}") for reach in reaches]
+    return [(f"If it needs {reach}", str(reach)) for reach in reaches]
 
 
 def _about(sheet: SheetView, name: str) -> str:

@@ -162,20 +162,17 @@ def odds_html(report: Report) -> dict[str, str]:
     return drawn | {"odds": part("report", "odds", chart, more)}
 
 
-def brief_odds(reach: int | None, report: Report) -> str:
-    """A roll's odds in a word or two. A number that has nothing to meet is held to `reach`."""
+def brief_odds(report: Report) -> str:
+    """A roll's odds in a word or two: its chance, and the mean of what it does to one target."""
     chart = report.blocks[0]
     if not isinstance(chart, Chart):
         return ""
-    if targets := report.data.get("targets"):
-        lands, *means = (
-            Fraction(targets[0][key]) for key in ("lands", "mean_damage", "mean_healing")
-        )
-        chance = "" if chart.odds.numeric else roughly(lands)
-        mean = f"mean {float(max(means)):.1f}" * any(means)
-        return " · ".join(filter(None, (chance, mean)))
-    if not chart.odds.numeric:
-        return roughly(charts.success(chart)) if chart.successes else ""
-    if reach is None:
-        return f"mean {float(chart.odds.mean()):.1f}"
-    return roughly(sum((p for one, p in chart.odds.items() if one >= reach), Fraction(0)))
+    target = next(iter(report.data.get("targets", ())), {})
+    mean = max(Fraction(target.get(key, 0)) for key in ("mean_damage", "mean_healing"))
+    if chart.odds.numeric:
+        chance, mean = "", mean if target else chart.odds.mean()
+    elif "lands" in target:
+        chance = roughly(Fraction(target["lands"]))
+    else:
+        chance = roughly(charts.success(chart)) if chart.successes else ""
+    return " · ".join(filter(None, (chance, f"mean {float(mean):.1f}" * bool(mean))))
