@@ -7,6 +7,7 @@ import io
 import json
 import os
 import resource
+import shlex
 import statistics
 import subprocess
 import sys
@@ -73,7 +74,7 @@ class Version:
 
     def command(self, words: str) -> float:
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        line = [sys.executable, "-m", "boxcars", "-c", self.file, *words.split()]
+        line = [sys.executable, "-m", "boxcars", "-c", self.file, *shlex.split(words)]
         subprocess.run(line, env=self.environment, check=True, stdout=subprocess.DEVNULL)
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
@@ -95,8 +96,9 @@ def page_load(client, path: str) -> float:
     return client.get(path).raise_for_status().elapsed.total_seconds()
 
 
-def main() -> None:
-    commit = sys.argv[1]
+@contextmanager
+def versions(commit: str) -> Iterator[list[Version]]:
+    """That commit, and then this checkout."""
     packed = subprocess.check_output(["git", "archive", commit, "src"], cwd=ROOT)
     with tempfile.TemporaryDirectory() as name, ExitStack() as stack:
         folder = Path(name)
@@ -105,6 +107,12 @@ def main() -> None:
         both = [Version(folder / "src", folder / "then"), Version(ROOT / "src", folder / "now")]
         for one in both:
             stack.enter_context(one.worker)
+        yield both
+
+
+def main() -> None:
+    commit = sys.argv[1]
+    with versions(commit) as both, ExitStack() as stack:
         print(f"{'Medians, in ms':28}{commit:>9}{'now':>9}{'ratio':>7}")
         tables = [stack.enter_context(one.served()) for one in both]
         players = [one.player("Ava") for one in tables]

@@ -1,4 +1,4 @@
-"""The web table on loopback: a roll's way to 100 screens, and a page load on a long log."""
+"""The web table on loopback: a tap, the pages' weight, 100 screens, and a long log."""
 
 import asyncio
 import json
@@ -6,17 +6,34 @@ import re
 import statistics
 import tempfile
 import time
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
+from playwright.sync_api import sync_playwright
+
 from benchmarks.ledger import played
+from benchmarks.release import compare, page_load, versions
 from boxcars import Campaign
-from tests.web.serving import Served
+from tests.games.barrow import PREPARATION, barrow
+from tests.web.browsing import Room
+from tests.web.serving import Served, launch
 
 CROWD = 100
 BLOCKS, ROLLS = 10, 30
 LOADS = 200
 PAUSE = 0.03
 """Between requests, to stay under the rate limit."""
+WEIGHED_AGAINST = "8b89e47"
+TAPS = 20
+TIME_A_TAP = """() => {
+    addEventListener("click", (tap) => (window.tapped = tap.timeStamp), true);
+    const toast = document.querySelector("#toast");
+    window.shown = new Promise((done) => new MutationObserver((_, watch) => {
+        watch.disconnect();
+        requestAnimationFrame(() => setTimeout(() => done(performance.now() - tapped)));
+    }).observe(toast.firstElementChild, { childList: true }));
+}"""
 
 
 class Screen(asyncio.Protocol):
@@ -98,6 +115,14 @@ def _ms(seconds: float) -> str:
     return f"{seconds * 1000:6.2f} ms"
 
 
+def weight(client, path: str) -> tuple[float, float]:
+    """In KB, with its styles, scripts and pictures: as it is sent, and unpacked."""
+    page = client.get(path, follow_redirects=True).raise_for_status()
+    files = [page, *map(client.get, set(re.findall(r'"(/static/[^"#]+)', page.text)))]
+    sent = sum(one.num_bytes_downloaded for one in files)
+    return sent / 1000, sum(len(one.content) for one in files) / 1000
+
+
 def long_log(folder: Path) -> None:
     small, large = folder / "small.boxcars", folder / "large.boxcars"
     played(small, 100)
@@ -119,20 +144,68 @@ def long_log(folder: Path) -> None:
             short, long = (
                 statistics.median(one).total_seconds() for one in zip(*runs, strict=True)
             )
-            page = clients[1].get(path)
-            assets = [
-                clients[1].get(one) for one in set(re.findall(r'"(/static/[^"#]+)', page.text))
-            ]
-            sent = sum(one.num_bytes_downloaded for one in [page, *assets]) / 1000
-            whole = sum(len(one.content) for one in [page, *assets]) / 1000
+            sent, whole = weight(clients[1], path)
             sizes = f"{sent:.0f} KB, or {whole:.0f} KB unpacked"
             print(f"  {name:16}{_ms(short)}  {_ms(long)}{long / short:7.2f}  {sizes}")
 
 
+def taps(folder: Path) -> None:
+    barrow(path := folder / "barrow.boxcars").close()
+    with Served(folder, "-c", path) as table, sync_playwright() as browsers:
+        with Room(launch(browsers)) as room:
+            phone = room.player(table, "Odo")
+            print(f"From a tap until its result is drawn; {TAPS} each. Goal: 100 ms or less.")
+            for label, move, button in (("A check", "", "WIS +3"), ("An attack", "mace", "Imp 1")):
+                times = []
+                for _ in range(TAPS + 1):
+                    if move:
+                        phone.get_by_role("link", name=move).click()
+                    phone.wait_for_timeout(700)  # A second tap within half a second is ignored.
+                    phone.evaluate(f"void ({TIME_A_TAP})()")
+                    phone.get_by_role("button", name=button).first.click()
+                    times.append(phone.evaluate("shown") / 1000)
+                    phone.get_by_role("button", name="Dismiss").click()
+                middle, most = statistics.median(times[1:]), _p95(times[1:])
+                print(f"  {label:12} median {_ms(middle)}, 95% within {_ms(most)}")
+
+
+def against_earlier() -> None:
+    with versions(WEIGHED_AGAINST) as both, ExitStack() as stack:
+        tables = [stack.enter_context(one.served()) for one in both]
+        gms = [one.gm() for one in tables]
+        pages = {"GM's screen": (gms, "/")}
+        pages |= {
+            f"{name}'s sheet": ([one.player(name) for one in tables], "/")
+            for name in ("Ava", "Wren")
+        }
+        pages |= {path: (gms, path) for path in ("/log", "/more", "/lab", "/settings")}
+
+        def weigh() -> None:
+            for name, (clients, path) in pages.items():
+                (sent, whole), (now, unpacked) = (weight(one, path) for one in clients)
+                print(f"  {name:16}{sent:6.1f} {now:6.1f}{now / sent:6.2f}", end="")
+                print(f"{whole:10.1f} {unpacked:6.1f}{unpacked / whole:6.2f}")
+
+        print(
+            f"KB at {WEIGHED_AGAINST} and now, sent and then unpacked. Goal: ratios of 1 or less."
+        )
+        weigh()
+        for one in both:
+            for line in ("rules --game 5e --drop xp,xceptional,vsd6", *PREPARATION):
+                one.command(line)
+        odos = [one.player("Odo") for one in tables]
+        pages = {"A cleric's sheet": (odos, "/")}
+        weigh()
+        sheet = odos[0].get("/").headers["location"]
+        compare("  Drawing it, in ms", LOADS, [partial(page_load, one, sheet) for one in odos])
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
+        taps(Path(folder))
         crowd(Path(folder))
         long_log(Path(folder))
+    against_earlier()
 
 
 if __name__ == "__main__":

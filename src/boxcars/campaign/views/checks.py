@@ -36,6 +36,8 @@ class CheckView(msgspec.Struct, frozen=True):
     text: str = ""
     """Its dice text, which reads the sheet."""
     trained: int = 0
+    modifier: int | None = None
+    """Of its ability, in a game that has modifiers of its own."""
     takes_bonus: bool = True
     takes_edge: bool = True
     """It can be rolled with advantage."""
@@ -106,6 +108,7 @@ def _view(
         figure = f"{numbers.get(check.name) or 0:+}"
     trained, rule = common(character).trained, check.group.action.partition(".")[0]
     is_rules = any(one.name == rule for one in rules_of(table))
+    has_modifier = check.ability == check.name and table.game.modifier != BASIC.modifier
     return CheckView(
         check.name,
         group,
@@ -114,6 +117,7 @@ def _view(
         aimed,
         text,
         trained.get(same(check.name, trained) or "", 0),
+        numbers.work_out(f"@{{{check.ability}}}.mod") if has_modifier else None,
         takes_bonus=not is_rules or "bonus" in check.group.arguments.values(),
         takes_edge=not is_rules and "d20" in text,
     )

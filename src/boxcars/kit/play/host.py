@@ -140,7 +140,7 @@ class SheetLayout(_Keys, frozen=True, kw_only=True):
     checks: list[str] = []
     """The groups of checks that it shows, in order, if not all of them."""
     labels: dict[str, str] = {}
-    """What people call a number or a group."""
+    """What people call a number, a group or the `DC`."""
     difficulty: int = 10
     """What the odds of a check are shown for, while it has no DC."""
 

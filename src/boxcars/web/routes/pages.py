@@ -72,13 +72,18 @@ def sheet(ctx: RequestContext) -> Reply:
         return Redirect("/")  # Released, retired or undone, perhaps while the page was open.
     own = tabs.tabs(view, found)
     saved = ctx.campaign.saved_rolls(found.id, by=ctx.by)
+    glance = cards.card(view, found)
+    waits = {
+        c.action for one in view.waiting if one.owner == found.name for c in one.choices if c.open
+    }
+    glance.rescues = [one for one in glance.rescues if one.action.name not in waits]
     offered = playable(view, found, saved)
     is_bare = not (offered.has_own_checks or found.counters or saved)
     return view.draw(
         "sheet.html",
         playable=offered,
         sheet=found,
-        glance=cards.card(view, found),
+        glance=glance,
         rule_tabs=own,
         usual=tabs.usual_tab(own, found) if is_bare else None,
         placings=placings.placings(view, found),

@@ -45,7 +45,7 @@ const HANDLERS = {
 
 function setOnline(online) {
   const words = online ? "" : "Reconnecting…";
-  if ($("#offline").textContent !== words) $("#offline").textContent = words;
+  if ($("#offline").textContent !== words) steadily(() => ($("#offline").textContent = words));
 }
 
 function disconnect() {

@@ -6,7 +6,7 @@ import {
   unaimedIn,
 } from "./controls.js";
 import { go, post, refresh, say, showCard } from "./page.js";
-import { DOUBLE_TAP_MS } from "./taps.js";
+import { DOUBLE_TAP_MS, holding } from "./taps.js";
 
 const FILE_CHANGED = "has changed or moved since you chose it. Nothing was read. Choose it again.";
 
@@ -148,7 +148,7 @@ function updater(form, address, actionNow = () => actionOf(form)) {
     if (question && question === answered) return;
     const reply = await post(address, body);
     answered = reply.fill && question;
-    fill(form, reply.fill);
+    holding(() => fill(form, reply.fill));
   });
 }
 

@@ -102,23 +102,29 @@ function holdAt(control, top) {
   scroller.scrollTop += drift();
 }
 
+// `change` leaves what was just tapped where it is.
+export function holding(change) {
+  const control = held();
+  const stood = control && control.getBoundingClientRect().top;
+  change();
+  if (control?.offsetParent) holdAt(control, stood);
+}
+
 function standing(button) {
   const fixed = button.form ? $$("[type=hidden]", button.form).map((one) => one.value) : [];
   return { box: button.getBoundingClientRect(), meaning: `${fixed} ${button.form?.dataset.answer}` };
 }
 
-// `change` leaves what was just tapped where it is.
-// After it, a button that is new, has moved or means something else waits until it is seen.
+// After `change`, a button that is new, has moved or means something else waits until it is seen.
 export function steadily(change) {
   const stage = $("#stage") ?? document.body;
   const before = new Map($$(ACTING_BUTTON).map((one) => [one, standing(one)]));
   const { top } = stage.getBoundingClientRect();
-  const control = held();
-  const stood = control && control.getBoundingClientRect().top;
-  change();
-  if (!control && lent.before + lent.after) letGo();
-  if (stage.scrollTop) stage.scrollTop += stage.getBoundingClientRect().top - top;
-  if (control?.offsetParent) holdAt(control, stood);
+  if (!held() && lent.before + lent.after) letGo();
+  holding(() => {
+    change();
+    if (stage.scrollTop) stage.scrollTop += stage.getBoundingClientRect().top - top;
+  });
   const tap = recentTap();
   for (const [button, { box, meaning }] of $$(ACTING_BUTTON).map((one) => [one, standing(one)])) {
     const was = before.get(button);

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import re
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +16,12 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:8]
 
 
+def _tight(styles: bytes) -> bytes:
+    """Without comments, and the spaces that only make it readable."""
+    bare = re.sub(rb"\s+", b" ", re.sub(rb"(?s)/\*.*?\*/", b"", styles))
+    return re.sub(rb" ?([{};,>]) ?|(:) ", rb"\1\2", bare).replace(b";}", b"}")
+
+
 @cache
 def files() -> dict[str, bytes]:
     found = {
@@ -22,7 +29,7 @@ def files() -> dict[str, bytes]:
         for file in sorted(_FOLDER.rglob("*"))
         if file.suffix in MEDIA_TYPES
     }
-    found["styles.css"] = b"".join(found.pop(f"{name}.css") for name in _STYLES)
+    found["styles.css"] = _tight(b"".join(found.pop(f"{name}.css") for name in _STYLES))
     return found
 
 

@@ -47,10 +47,11 @@ class Card(msgspec.Struct):
     def rest(self) -> list[Fact]:
         """The lines of the sheet that its own page has no other place for."""
         placed = [*self.counters, *self.states, *self.sheet.prose]
+        fields = {*_ON_THE_SHEET, *(one.field for one in self.counters)} - {""}
         return [
             one
             for one in self.sheet.facts
-            if not (one.glance or one in placed or one.field in _ON_THE_SHEET)
+            if not (one.glance or one in placed or one.field in fields)
             if one.label not in ("Abilities", "Skills")
         ]
 

@@ -28,7 +28,8 @@ class RollWays(msgspec.Struct, frozen=True):
     edges: bool = False
     """Advantage and disadvantage."""
     bonus: bool = False
-    difficulty: bool = False
+    difficulty: str = ""
+    """What the game calls a DC, if one may be given."""
     blind: bool = False
 
 
@@ -62,7 +63,7 @@ def ways_for(
         view.by.gm and sheet.may_be_hindered and action == "roll",
         edges=any(one.takes_edge for one in checks),
         bonus=any(one.takes_bonus for one in checks),
-        difficulty=any(one.takes_difficulty for one in checks),
+        difficulty=view.game.layout.label("DC") * any(one.takes_difficulty for one in checks),
         blind=not view.by.gm,
     )
 

@@ -92,6 +92,13 @@ class PageContext:
     def turn_of(self) -> Fighter | None:
         return next((one for one in self.turns.order if one.name == self.turns.current), None)
 
+    @property
+    def from_now(self) -> list[Fighter]:
+        """The turn order, starting with whoever's turn it is."""
+        order = self.turns.order
+        at = order.index(self.turn_of) if self.turn_of else 0
+        return [*order[at:], *order[:at]]
+
     @cached_property
     def keeps_sheets(self) -> bool:
         """The visitor may change the sheets that they play."""

@@ -1,6 +1,7 @@
 """What a sheet offers to tap, laid out as its game says: numbers that roll, moves and counters."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 import msgspec
@@ -28,8 +29,8 @@ class NumberButton(msgspec.Struct, frozen=True):
     name: str
     label: str
     figure: str
-    score: int | None = None
-    """Of its ability, where that is not shown before."""
+    aside: str = ""
+    """Its ability's score or, where the figure is that score, the modifier."""
     trained: int = 0
 
 
@@ -41,6 +42,8 @@ class NumberGroup(msgspec.Struct, frozen=True):
     reach: int | None = None
     """What their odds are for, while no DC is given."""
     trains: bool = False
+    has_odds: bool = True
+    """A table of outcomes has no one chance."""
     leads: list[tuple[str, str]] = []
     """The label and the action of each rule's roll that leads up to these."""
 
@@ -149,33 +152,46 @@ def _leads(view: PageContext, action: str) -> list[tuple[str, str]]:
     ]
 
 
-def _groups(view: PageContext, sheet: SheetView, rollable: Rollable) -> list[NumberGroup]:
-    game, found, scores = view.game, [], dict(sheet.abilities)
+def _buttons(
+    view: PageContext, checks: list[CheckView], scores: dict[str, int], taken: list[str]
+) -> Iterator[NumberButton]:
+    """Each of the `scores` is shown once. A saved roll with a name in `taken` would win it."""
+    ending = " " + checks[0].name.rpartition(" ")[2]
+    ending *= all(one.name.endswith(ending) for one in checks)
+    for one in checks:
+        name = one.name.removesuffix(ending) if checks[1:] else one.name
+        aside = str(scores.pop(same(one.name.removesuffix(" save"), scores) or "", ""))
+        if one.figure == f"≤{aside}":
+            aside = f"{one.modifier:+}" if one.modifier else ""
+        text = one.name + " check" * bool(same(one.name, taken))
+        yield NumberButton(text, view.game.layout.label(name), one.figure, aside, one.trained)
+
+
+def _shown(game: HostGame, rollable: Rollable) -> dict[str, list[CheckView]]:
+    """The checks that need no target, by group. That of the dying comes first."""
     groups = rollable.groups
-    order = [name for name in groups if name not in game.checks]
-    order += [name for name in game.layout.checks or game.checks if name in groups]
-    for name in order:
-        declared, checks = game.checks.get(name), [one for one in groups[name] if not one.aimed]
-        if not checks:
-            continue
-        ending = " " + checks[0].name.rpartition(" ")[2]
-        ending *= len(checks) > 1 and all(one.name.endswith(ending) for one in checks)
-        numbers = []
-        for one in checks:
-            label = game.layout.label(one.name.removesuffix(ending))
-            score = scores.pop(same(label, scores) or "", None)
-            numbers.append(NumberButton(one.name, label, one.figure, score, one.trained))
-        is_open = checks[0].takes_difficulty and declared and declared.difficulty is None
-        found.append(
-            NumberGroup(
-                sentence(game.layout.label(name)),
-                numbers,
-                game.layout.difficulty if is_open else None,
-                bool(declared and "@trained" in (declared.number + declared.roll).casefold()),
-                _leads(view, declared.action) if declared and not sheet.monster else [],
-            )
-        )
-    return found
+    order = [
+        *(one for one in groups if one not in game.checks),
+        *(game.layout.checks or game.checks),
+    ]
+    plain = {name: [one for one in groups.get(name, ()) if not one.aimed] for name in order}
+    return {name: checks for name, checks in plain.items() if checks}
+
+
+def _group(
+    view: PageContext, sheet: SheetView, name: str, numbers: list[NumberButton], is_open: bool
+) -> NumberGroup:
+    layout, declared = view.game.layout, view.game.checks.get(name)
+    if declared is None:
+        return NumberGroup(sentence(name), numbers)
+    return NumberGroup(
+        sentence(layout.label(name)),
+        numbers,
+        layout.difficulty if is_open and declared.difficulty is None else None,
+        "@trained" in (declared.number + declared.roll).casefold(),
+        declared.kind != "plain",
+        [] if sheet.monster else _leads(view, declared.action),
+    )
 
 
 def _supply(game: HostGame, name: str, counter: Counter) -> CounterRow:
@@ -191,9 +207,11 @@ def _moves(
     for move in moves:
         cost = priced([move.saved.cost] if move.saved and move.saved.cost else [], held)
         owed = {next(iter(alike(name, held)), name): count for name, count in cost}
-        if [*owed] == [move.name] and not any(msgspec.structs.astuple(lines[move.name])):
+        if [*owed] == [move.name] and lines[move.name] == MoveLine("", ""):
             continue  # Its counter's stepper does all that it does.
-        is_spent = any(held.get(name, count) < count for name, count in owed.items())
+        is_spent = sheet.state != "up" or any(
+            held.get(name, count) < count for name, count in owed.items()
+        )
         by_payer.setdefault(next(iter(owed), ""), []).append((move, is_spent))
     life = {bar.name for bar in sheet.life}
     numbered = {name for name in by_payer if name[-1:].isdecimal()}
@@ -205,7 +223,7 @@ def _moves(
     heads.sort(key=lambda name: (name in numbered, name * (name in numbered)))
 
     def row(move: AimedRoll, is_spent: bool, head: str) -> MoveRow:
-        line = lines.get(move.name) or MoveLine("", "")
+        line = lines.get(move.name) or MoveLine("", move.action.summary)
         is_said = re.fullmatch(rf"{re.escape(head)} \(\d+ left\)", move.price)
         price = "" if is_said else price_of(game, move).removeprefix(f"{move.name} (")
         price = price.replace(")", "", price.count(")") - price.count("("))
@@ -235,22 +253,24 @@ def _plain_rolls(saved: list[SavedRoll]) -> list[NumberGroup]:
 
 def _playable(view: PageContext, sheet: SheetView, own: list[SavedRoll], basis: str) -> Playable:
     game, rollable = view.game, view.campaign.rollable(sheet.id, by=view.by)
-    moves = moves_of(view, sheet, with_shared(own, view.shared_rolls), rollable)
+    saved, shown = with_shared(own, view.shared_rolls), _shown(game, rollable)
+    moves, scores = moves_of(view, sheet, saved, rollable), dict(sheet.abilities)
     lines = view.campaign.move_lines(sheet.id, [one.saved for one in moves if one.saved], view.by)
-    checks = _groups(view, sheet, rollable) + _plain_rolls(own)
+    taken, checks = [one.name for one in saved], []
+    for name, some in shown.items():
+        numbers = list(_buttons(view, some, scores, taken))
+        checks.append(_group(view, sheet, name, numbers, some[0].takes_difficulty))
+    plain = [one for some in shown.values() for one in some]
     groups, fixed = _moves(game, sheet, moves, lines), _fixed(game, sheet)
-    numbers = [one for group in checks for one in group.numbers]
-    shown = {fold(one.name) for one in numbers}
-    shown |= {fold(one.label) for one in numbers if one.score is not None}
+    on_buttons = {*(fold(one.name) for one in plain), *map(fold, sheet.abilities.keys() - scores)}
     placed = {*fixed, *(bar.name for bar in sheet.life)}
     placed |= {one.supply.name for one in groups if one.supply}
-    plain: list[CheckView] = [one for one in rollable.checks if not one.aimed]
     return Playable(
         sheet.id,
         sheet.name,
         view.keeps_sheets,
-        _stats(game, sheet, rollable, fixed, shown),
-        checks,
+        _stats(game, sheet, rollable, fixed, on_buttons),
+        checks + _plain_rolls(own),
         groups,
         [_supply(game, *one) for one in sheet.counters.items() if one[0] not in placed],
         ways_for(view, sheet, "roll", plain),
