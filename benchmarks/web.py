@@ -151,22 +151,25 @@ def long_log(folder: Path) -> None:
 
 def taps(folder: Path) -> None:
     barrow(path := folder / "barrow.boxcars").close()
-    with Served(folder, "-c", path) as table, sync_playwright() as browsers:
-        with Room(launch(browsers)) as room:
-            phone = room.player(table, "Odo")
-            print(f"From a tap until its result is drawn; {TAPS} each. Goal: 100 ms or less.")
-            for label, move, button in (("A check", "", "WIS +3"), ("An attack", "mace", "Imp 1")):
-                times = []
-                for _ in range(TAPS + 1):
-                    if move:
-                        phone.get_by_role("link", name=move).click()
-                    phone.wait_for_timeout(700)  # A second tap within half a second is ignored.
-                    phone.evaluate(f"void ({TIME_A_TAP})()")
-                    phone.get_by_role("button", name=button).first.click()
-                    times.append(phone.evaluate("shown") / 1000)
-                    phone.get_by_role("button", name="Dismiss").click()
-                middle, most = statistics.median(times[1:]), _p95(times[1:])
-                print(f"  {label:12} median {_ms(middle)}, 95% within {_ms(most)}")
+    with (
+        Served(folder, "-c", path) as table,
+        sync_playwright() as browsers,
+        Room(launch(browsers)) as room,
+    ):
+        phone = room.player(table, "Odo")
+        print(f"From a tap until its result is drawn; {TAPS} each. Goal: 100 ms or less.")
+        for label, move, button in (("A check", "", "WIS +3"), ("An attack", "mace", "Imp 1")):
+            times = []
+            for _ in range(TAPS + 1):
+                if move:
+                    phone.get_by_role("link", name=move).click()
+                phone.wait_for_timeout(700)  # A second tap within half a second is ignored.
+                phone.evaluate(f"void ({TIME_A_TAP})()")
+                phone.get_by_role("button", name=button).first.click()
+                times.append(phone.evaluate("shown") / 1000)
+                phone.get_by_role("button", name="Dismiss").click()
+            middle, most = statistics.median(times[1:]), _p95(times[1:])
+            print(f"  {label:12} median {_ms(middle)}, 95% within {_ms(most)}")
 
 
 def against_earlier() -> None:
@@ -174,10 +177,7 @@ def against_earlier() -> None:
         tables = [stack.enter_context(one.served()) for one in both]
         gms = [one.gm() for one in tables]
         pages = {"GM's screen": (gms, "/")}
-        pages |= {
-            f"{name}'s sheet": ([one.player(name) for one in tables], "/")
-            for name in ("Ava", "Wren")
-        }
+        pages["Ava's sheet"] = [one.player("Ava") for one in tables], "/"
         pages |= {path: (gms, path) for path in ("/log", "/more", "/lab", "/settings")}
 
         def weigh() -> None:

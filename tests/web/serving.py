@@ -51,7 +51,7 @@ class Served:
     def read_links(self):
         links = json.loads(self.process.stdout.readline() or self.stop())
         self.address, self.gm_link, self.players_link, self.screen_link = (
-            links[name] for name in ("address", "gm", "players", "screen")
+            links.get(name) for name in ("address", "gm", "players", "screen")
         )
         self.port = int(self.address.rpartition(":")[2])
 

@@ -48,7 +48,7 @@ class MoveForm(msgspec.Struct, frozen=True):
     ways: RollWays
     price: str
     guesses: list[tuple[str, str]]
-    """Where a target's numbers are hidden: a label and the DC, if any, of each case that is weighed."""
+    """Where a target is unknown: the label, and any DC, of each case that is weighed."""
     widgets: list[Widget]
     """What a rule's attack takes besides its target."""
 
