@@ -41,9 +41,9 @@ def own_move(ctx: RequestContext) -> Reply:
     view, whose, name = PageContext(ctx), ctx.text("character"), ctx.text("name")
     id = _owner(view, whose)
 
-    def read(builder: EntryBuilder) -> tuple[move_maker.MoveMaker, SavedRoll | None, Any]:
+    def read(builder: EntryBuilder) -> tuple[move_maker.MovePickers, SavedRoll | None, Any]:
         table, who = builder.table, builder.table.cast[id]
-        pickers, move = move_maker.MoveMaker(table, who), _named(table, who, name)
+        pickers, move = move_maker.MovePickers(table, who), _named(table, who, name)
         if name and (move is None or move.rows):
             raise Refusal(f"{who} has no move called {quoted(name)}. Choose one on their sheet.")
         return pickers, move, pickers.opened(move) if move else (pickers.blank(), {})
@@ -68,7 +68,7 @@ def own_move(ctx: RequestContext) -> Reply:
 
 
 def _saving(ctx: RequestContext, sent: FormBody, table: Table, id: str) -> Request:
-    arguments = move_maker.MoveMaker(table, table.cast[id]).arguments(sent.arguments)
+    arguments = move_maker.MovePickers(table, table.cast[id]).arguments(sent.arguments)
     return Request("save", arguments, ctx.by, hidden=sent.hidden)
 
 

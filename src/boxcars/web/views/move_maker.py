@@ -40,7 +40,7 @@ def _terms(text: str) -> list[str]:
     return [*sorted(re.split(r"\+|(?=-)", left)), sign, right]
 
 
-class MoveMaker:
+class MovePickers:
     """What the pickers offer one character, and the way between those and `save`."""
 
     def __init__(self, table: Table, who: Character) -> None:

@@ -29,7 +29,8 @@ class RollWays(msgspec.Struct, frozen=True):
     edges: bool = False
     """Advantage and disadvantage."""
     bonus: bool = False
-    difficulty: bool = False
+    difficulty: str = ""
+    """What the game calls a DC, if one may be given."""
     blind: bool = False
 
 
@@ -51,7 +52,7 @@ class MoveForm(msgspec.Struct, frozen=True):
     """The counters that can pay for it, if there is a choice."""
     is_own: bool
     guesses: list[tuple[str, str]]
-    """Where a target's numbers are hidden: a label and the words for each case that is weighed."""
+    """Where a target is unknown: the label, and any DC, of each case that is weighed."""
     widgets: list[Widget]
     """What a rule's attack takes besides its target."""
 
@@ -66,7 +67,7 @@ def ways_for(
         view.by.gm and sheet.may_be_hindered and action == "roll",
         edges=any(one.takes_edge for one in checks),
         bonus=any(one.takes_bonus for one in checks),
-        difficulty=any(one.takes_difficulty for one in checks),
+        difficulty=view.game.layout.label("DC") * any(one.takes_difficulty for one in checks),
         blind=not view.by.gm,
     )
 
@@ -107,7 +108,7 @@ def _guesses(view: PageContext, move: AimedRoll) -> list[tuple[str, str]]:
             ("Damage before any save" if move.saved and move.saved.saving_throw else "Damage", "")
         ]
     reaches = (view.game.layout.difficulty + step for step in (-3, 0, 3))
-    return [(f"If it needs {reach}", f"DC {reach}") for reach in reaches]
+    return [(f"If it needs {reach}", str(reach)) for reach in reaches]
 
 
 def _about(sheet: SheetView, name: str) -> str:
