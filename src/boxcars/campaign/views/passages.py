@@ -21,6 +21,12 @@ class Paragraph(msgspec.Struct, frozen=True):
     text: str
     rolls: list[str]
     """The saved rolls that are named after it."""
+    name: str
+
+    @property
+    def aside(self) -> str:
+        """What its lead says in brackets, such as when it recharges."""
+        return self.lead[len(self.name) :].strip(" .:")
 
 
 class Passage(msgspec.Struct, frozen=True):
@@ -36,24 +42,38 @@ def _is_name(words: list[str]) -> bool:
     return len(words) <= _WORDS_IN_ANY_NAME or not any(word[0].islower() for word in long)
 
 
-def _paragraph(line: str, rolls: dict[str, list[str]]) -> Paragraph:
+def _paragraph(line: str) -> Paragraph:
     if (found := _NAME.match(line)) and _is_name(found[1].split()):
         lead, name = found[0], found[1]
     else:
         lead = found[0] if (found := _LABEL.match(line)) else ""
-        name = lead[:-1]
-    return Paragraph(lead, line[len(lead) :].strip(), rolls.pop(fold(name.strip()), []))
+        name = lead[:-1] or line * bool(_HEADING.fullmatch(line))
+    return Paragraph(lead, line[len(lead) :].strip(), [], name.strip())
+
+
+def _attach(rolls: Sequence[str], found: list[Passage]) -> None:
+    """A roll goes to the paragraph with the longest name that its own starts with.
+
+    An import tells two rolls apart by their dice, their variant, or the word that heads them.
+    """
+    named: dict[str, Paragraph] = {}
+    for passage in found:
+        for one in (one for one in passage.paragraphs if one.name):
+            for kind in ("", passage.heading.partition(" ")[0]):
+                named.setdefault(fold(f"{one.name} {kind}".strip()), one)
+    for roll in rolls:
+        words = fold(roll).split()
+        starts = (" ".join(words[:end]) for end in range(len(words), 0, -1))
+        if start := next((one for one in starts if one in named), None):
+            named[start].rolls.append(roll)
 
 
 def passages(text: str, rolls: Sequence[str] = ()) -> list[Passage]:
     """No word is lost, however the text was typed. `rolls` are the names of saved rolls."""
-    named: dict[str, list[str]] = {}
-    for roll in rolls:
-        # An action with several rolls has its dice after its name.
-        named.setdefault(fold(re.sub(r" \(?\d*d\d.*", "", roll)), []).append(roll)
     found = []
     for part in text.split("\n\n"):
         lines = [line for line in map(str.strip, part.split("\n")) if line]
         heading = lines.pop(0) if lines[1:] and _HEADING.fullmatch(lines[0]) else ""
-        found.append(Passage(heading, [_paragraph(line, named) for line in lines]))
+        found.append(Passage(heading, [_paragraph(line) for line in lines]))
+    _attach(rolls, found)
     return [one for one in found if one.paragraphs]

@@ -135,7 +135,8 @@ def _of_words(table: Table, who: Character, arms: Arms) -> Found:
     played |= {"routine": any(one.routine for one in rolls.values()), "heal": "heal" in spheres}
     is_told = False
     printed = sheet.stat_block.partition(f"\n{NEEDS_A_LOOK}\n")[0]
-    for name, words in _entries(f"{printed}\n{who.notes}"):
+    # An address may hold what looks like dice.
+    for name, words in _entries(re.sub(r"https?://\S+", "", f"{printed}\n{who.notes}")):
         topic = next((one for one in played if re.match(_TOPICS[one], fold(words))), None)
         if move := rolls.get(same(name, rolls) or ""):
             is_whole = move.saving_throw or move.then or move.tag or not move.is_move

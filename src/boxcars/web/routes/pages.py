@@ -12,7 +12,7 @@ from boxcars.errors import NotAllowed, Refusal
 from boxcars.kit.play.common import CORE
 from boxcars.web.context import Reply, RequestContext
 from boxcars.web.routing import route
-from boxcars.web.views import assets, buttons, cards, fight, forms, placings, render, tabs
+from boxcars.web.views import assets, buttons, cards, desks, fight, forms, placings, render, tabs
 from boxcars.web.views.manual import manual_html
 from boxcars.web.views.page import PageContext, page
 
@@ -36,13 +36,14 @@ def first(ctx: RequestContext) -> Reply:
         return Redirect("/campaigns")
     view = PageContext(ctx, feed=ctx.by.gm)
     if ctx.by.gm:
-        roster = fight.roster(view)
+        desk = desks.desk(view, ctx.text("show"), ctx.text("during"))
         return view.draw(
-            "gm.html",
-            roster=roster,
-            cards=[] if roster else [cards.card(view, one) for one in view.party],
+            "desk.html" if desk else "gm.html",
+            desk=desk,
+            cards=[] if desk else [cards.card(view, one) for one in view.party],
+            encounters=ctx.campaign.encounters(),
             has_bestiary=ctx.campaign.has_bestiary(),
-            tools=cards.monster_tools(view),
+            tools=cards.monster_tools(view, [one for one in view.party if one.monster]),
             newcomers=buttons.newcomers(view),
             saved=view.shared_rolls,
             tallies=ctx.campaign.tallies(),

@@ -129,9 +129,8 @@ def _forecast(view: PageContext, rule: Rule, declared: Forecast) -> ForecastView
     return ForecastView(declared.title, action.name, luck | declared.toggles, buttons)
 
 
-def monster_tools(view: PageContext) -> MonsterTools:
+def monster_tools(view: PageContext, monsters: list[SheetView]) -> MonsterTools:
     tools = MonsterTools()
-    monsters = [one for one in view.party if one.monster]
     for rule, screen in view.screens:
         tools.fields += _flags(view, rule, screen.monster_fields)
         parts = (one.parts.get(rule.name) for one in monsters)

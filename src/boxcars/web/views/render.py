@@ -137,7 +137,10 @@ def answer_html(report: Report) -> str:
 
 
 def forecast_html(report: Report) -> str:
-    return part("report", "advice", report.blocks, "")
+    data = report.data
+    figures = [Fraction(data[key]) for key in ("win", "rounds") if isinstance(data.get(key), str)]
+    glance = part("report", "at_a_glance", *figures, data.get("bound")) if figures[1:] else ""
+    return glance + part("report", "advice", report.blocks, "")
 
 
 def advice_html(report: Report) -> str:

@@ -1,0 +1,137 @@
+"""The GM's desk in a fight: the order, one stat block, and what others may do out of turn."""
+
+import msgspec
+
+from boxcars.campaign.views.passages import Passage
+from boxcars.campaign.views.sheets import SheetView
+from boxcars.campaign.views.stat_text import stat_text
+from boxcars.kit import AC, Bar
+from boxcars.kit.game.turn_order import Fighter
+from boxcars.text import same
+from boxcars.web.views.page import PageContext
+from boxcars.web.views.playable import MoveRow, playable
+from boxcars.web.views.stat_blocks import Block, block, kind_of
+
+
+class OrderRow(msgspec.Struct, frozen=True):
+    """One line of the order. It holds no more than is drawn, so that it is seldom drawn again."""
+
+    id: str
+    name: str
+    monster: bool
+    initiative: int | None
+    """None if they have no place in a turn order."""
+    now: bool
+    shown: bool
+    has_sheet: bool = False
+    state: str = "up"
+    tags: list[str] = []
+    armour: int | None = None
+    life: list[Bar] = []
+
+
+class Interrupter(msgspec.Struct, frozen=True):
+    """A monster that may act on another's turn."""
+
+    id: str
+    name: str
+    moves: list[MoveRow]
+    others: list[str]
+    """The names of what it may do that is only words."""
+    left: str
+    """Of its counters that refill on its turn."""
+
+
+class Desk(msgspec.Struct, frozen=True):
+    """What the GM's page has once there is a fight."""
+
+    rows: list[OrderRow]
+    sides: dict[str, list[str]]
+    """Ids, by the name of each side and group."""
+    block: Block | None
+    place: Fighter | None
+    """The lair or the trap that is shown, if it is one."""
+    passage: Passage | None
+    """What the stat block says of that place."""
+    interrupters: list[Interrupter]
+    moment: str
+    """Which turn it is. A stat block that was asked for stays until that changes."""
+
+    @property
+    def any_fallen(self) -> bool:
+        return any(one.monster and one.state != "up" for one in self.rows)
+
+
+def _row(one: SheetView | Fighter, place: Fighter | None, now: str, shown: str) -> OrderRow:
+    initiative = place.initiative if place else None
+    row = OrderRow(one.id, one.name, one.monster, initiative, one.id == now, one.id == shown)
+    if isinstance(one, Fighter):
+        return row
+    armour = one.counters.get(same(AC, one.counters) or "")
+    tags = [f"{tag.name} {tag.left}".strip() for tag in one.worn]
+    return msgspec.structs.replace(
+        row, has_sheet=True, state=one.state, tags=tags, armour=armour and armour.value, life=one.life
+    )
+
+
+def _sides(party: list[SheetView]) -> dict[str, list[str]]:
+    """Without the fallen monsters, or a group that is just a side again."""
+    standing = [one for one in party if not (one.monster and one.state != "up")]
+    named = [("Monsters" if one.monster else "Party", one.id) for one in standing]
+    found: dict[str, list[str]] = {}
+    for name, id in [*sorted(named, reverse=True), *((x.group, x.id) for x in standing if x.group)]:
+        found.setdefault(name, []).append(id)
+    firsts = {frozenset(ids): name for name, ids in reversed(found.items())}
+    return {name: sorted(ids) for name, ids in found.items() if name in firsts.values()}
+
+
+def _interrupter(view: PageContext, kin: list[SheetView]) -> Interrupter | None:
+    """Of several alike, only the GM knows which one acts, so their moves are just named."""
+    sheet = kin[0]
+    refilled = {name: one for name, one in sheet.counters.items() if one.refill == "turn"}
+    if not (refilled or stat_text(sheet.stat_block).out_of_turn):
+        return None
+    moves = {one.name: one for one in playable(view, sheet).rows}
+    told = stat_text(sheet.stat_block, tuple(moves)).out_of_turn
+    paid = (name for name, one in moves.items() if one.price.startswith(tuple(refilled)))
+    names = list(dict.fromkeys([*(name for one in told for name in one.rolls), *paid]))
+    others = [one.name for one in told if not one.rolls]
+    if not (names or others):
+        return None
+    if kin[1:]:
+        return Interrupter(sheet.id, kind_of(sheet), [], names + others, "")
+    left = ", ".join(map(str, refilled.values()))
+    return Interrupter(sheet.id, sheet.name, [moves[name] for name in names], others, left)
+
+
+def _interrupters(view: PageContext) -> list[Interrupter]:
+    """Whoever's turn it is stays among them, so that nothing moves as the turns go by."""
+    kinds: dict[str, list[SheetView]] = {}
+    for one in (one for one in view.party if one.monster and one.state == "up"):
+        has_own_uses = any(counter.refill == "turn" for counter in one.counters.values())
+        kinds.setdefault(one.id if has_own_uses else kind_of(one) or one.id, []).append(one)
+    return [found for kin in kinds.values() if (found := _interrupter(view, kin))]
+
+
+def desk(view: PageContext, wanted: str, during: str) -> Desk | None:
+    """None until turns are taken, or a monster with hit points is on stage."""
+    places, sheets = {one.id: one for one in view.turns.order}, {one.id: one for one in view.party}
+    monsters = [one for one in view.party if one.monster]
+    if not (places or any(bar.name in one.counters for one in monsters for bar in one.life)):
+        return None
+    everyone = {**places, **{x.id: x for x in sorted(view.party, key=lambda x: x.monster)}}
+    now = view.turn_of.id if view.turn_of else ""
+    moment = f"{view.info and view.info['round']}{now}"
+    usual = now or (monsters[0].id if monsters else next(iter(everyone)))
+    shown = wanted if wanted in everyone and during == moment else usual
+    sheet, passage = sheets.get(shown), None
+    place = None if sheet else places[shown]
+    if place:
+        owners = (x for x in monsters if stat_text(x.stat_block).about(place.name))
+        sheet = min(owners, key=lambda one: one.state != "up", default=None)
+    drawn = block(view, sheet) if sheet else None
+    if place and drawn:
+        passage = drawn.text.about(place.name)
+    rows = [_row(one, places.get(id), now, shown) for id, one in everyone.items()]
+    interrupters = _interrupters(view) if places else []
+    return Desk(rows, _sides(view.party), drawn, place, passage, interrupters, moment)
