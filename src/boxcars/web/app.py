@@ -26,6 +26,7 @@ from boxcars.web.routes import (
     lab,
     openapi,
     pages,
+    preparing,
     tables,
     television,
 )
@@ -74,7 +75,7 @@ def _explain(request: Request[Any, Any, Any], error: Exception) -> Response[Any]
 
 def create_app(server: ServerState) -> ASGIApp:
     for_programs, for_files = (api, openapi), (files, importing, tables)
-    for_pages = campaigns, controls, editor, fight, invites, lab, pages, television
+    for_pages = campaigns, controls, editor, fight, invites, lab, pages, preparing, television
     modules = (*for_programs, *for_files, *for_pages)
     routes = [one.handler() for module in modules for one in routes_in(module)]
     app = Litestar(

@@ -12,7 +12,7 @@ from boxcars.errors import NotAllowed, Refusal
 from boxcars.kit.play.common import CORE
 from boxcars.web.context import Reply, RequestContext
 from boxcars.web.routing import route
-from boxcars.web.views import assets, buttons, cards, desks, fight, forms, placings, render, tabs
+from boxcars.web.views import assets, buttons, cards, desks, forms, placings, render, tabs
 from boxcars.web.views.manual import manual_html
 from boxcars.web.views.page import PageContext, page
 from boxcars.web.views.playable import playable

@@ -5,7 +5,7 @@ from boxcars.kit.game.encounters import EncounterView
 from boxcars.text import same
 from boxcars.web.context import Reply, RequestContext, Update
 from boxcars.web.routing import route
-from boxcars.web.views import cards, render
+from boxcars.web.views import cards, desks, render
 from boxcars.web.views.page import PageContext, page
 from boxcars.web.views.stat_blocks import block
 
@@ -25,7 +25,9 @@ def first_few(ctx: RequestContext) -> Update:
     """With the name of an encounter in `into`, they are offered for that."""
     typed = ctx.text("q")[:_LONGEST_SEARCH]
     found = ctx.campaign.bestiary(typed, limit=FIRST_FEW)
-    return Update(fill={"found": render.part("bestiary", "first_few", found, typed, ctx.text("into"))})
+    return Update(
+        fill={"found": render.part("bestiary", "first_few", found, typed, ctx.text("into"))}
+    )
 
 
 @route("GET /block", "gm")
@@ -33,7 +35,8 @@ def stat_block(ctx: RequestContext) -> Reply:
     view = PageContext(ctx)
     if (sheet := view.sheet(ctx.text("character"))) is None:
         raise Refusal("That character is no longer in the campaign. Choose another.")
-    return view.draw("block.html", block=block(view, sheet))
+    # A page has one bar for how checks are rolled, and in a fight the desk has it.
+    return view.draw("block.html", block=block(view, sheet), with_ways=not desks.is_fight(view))
 
 
 @route("GET /encounter", "gm")

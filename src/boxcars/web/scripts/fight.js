@@ -1,104 +1,71 @@
-// A fight: aiming an attack, picking several fighters, and finding a monster offstage.
+// The GM's desk: ticking fighters in the order, choosing whose stat block shows, finding monsters.
 
-import { $, $$, coalesced, fill, on, pause, remembered, table, whenRedrawn } from "./dom.js";
-import { actionOf, argumentOf, gather, resetControl } from "./controls.js";
-import { send } from "./forms.js";
-import { say, UNREACHABLE } from "./page.js";
-import { openPad } from "./widgets.js";
+import { $, $$, coalesced, fill, on, pause, table, whenRedrawn } from "./dom.js";
+import { actionOf } from "./controls.js";
+import { go, refresh, say, UNREACHABLE } from "./page.js";
+import { letGo } from "./taps.js";
+import { chooseTab } from "./widgets.js";
 
-// The attack that was tapped. It is let go when the turn moves on.
-let aimed = null;
-let shownTurn;
+// The order's ticked boxes, in the order in which they were ticked.
+let ticked = [];
 
-function aim(form) {
-  aimed = form;
-  $("#toast").hidden = true;
-  for (const control of $$("#aiming [data-once]")) resetControl(control);
-  // What a rule's attack needs besides a target is as this fighter last had it.
-  const last = JSON.parse((form && remembered(`attack ${form.dataset.key}`)) ?? "{}");
-  for (const control of form ? $$(".details [name]:not([data-once])", form) : []) {
-    const value = last[argumentOf(control)];
-    if (value === undefined) continue;
-    if (control.type === "radio") control.checked = control.value === value;
-    else if (control.type !== "checkbox") control.value = value;
-  }
-  arrangeFight();
-  if (form) $(".tiles .foe:not(.down)")?.scrollIntoView({ block: "nearest" });
+function noteTicks() {
+  ticked = [...new Set([...ticked, ...$$(".pick :checked")])].filter((box) => box.checked && box.isConnected);
+  for (const box of $$(".fighter:not(:has(.pick :checked)) .half input")) box.checked = false;
+  const names = ticked.map(({ dataset, value }) => (/[,;]/.test(dataset.name) ? value : dataset.name));
+  const link = $("a[data-for-picked]");
+  if (link) link.search = new URLSearchParams({ characters: names.join(", ") });
 }
 
-function arrangeAim(fight) {
-  if (!aimed?.isConnected) aimed = null;
-  fight.classList.toggle("aiming", Boolean(aimed));
-  for (const button of $$("[data-attack]")) button.setAttribute("aria-pressed", button.form === aimed);
-  $("#aiming").hidden = !aimed;
-  if (!aimed) return;
-  const { by, form, hindered, lucky, monstersOnly } = aimed.dataset;
-  Object.assign($("[data-in-full]"), { href: form, hidden: !form });
-  for (const part of $$("#aiming .anyway")) part.hidden = hindered === undefined;
-  for (const part of $$("#aiming [data-for]")) part.hidden = part.dataset.for !== actionOf(aimed);
-  for (const part of $$("#aiming .lucky")) part.hidden = lucky === undefined;
-  $("#aiming [data-real-dice]").checked = remembered("real dice") === "true";
-  for (const target of $$("[data-at]")) {
-    const { at, monster } = target.dataset;
-    target.hidden = at === by || (monstersOnly !== undefined && monster === undefined);
+const targetBoxes = () => $$("#dialog[open] [data-ticks] input");
+
+// A move's panel has the ticks that the order has.
+function tickTargets() {
+  const boxes = targetBoxes();
+  const wanted = ticked.map(({ value }) => boxes.find((box) => box.value === value)).filter(Boolean);
+  for (const box of [...boxes.filter((one) => one.checked && !wanted.includes(one)), ...wanted]) {
+    if (box.checked === wanted.includes(box)) continue;
+    box.checked = !box.checked;
+    box.closest("details")?.setAttribute("open", "");
+    box.dispatchEvent(new Event("input", { bubbles: true }));
   }
 }
 
-function arrangePicked() {
-  const picked = $$(".pick :checked");
-  for (const slot of $$('[data-slot="picked"]')) slot.textContent = picked.length;
-  for (const link of $$("[data-for-picked]")) {
-    const names = picked.map(({ dataset, value }) => (/[,;]/.test(dataset.name) ? value : dataset.name));
-    link.href = `${link.dataset.forPicked}?${new URLSearchParams({ characters: names.join(", ") })}`;
-  }
-}
-
-function pick(ids) {
+function tick(ids) {
   for (const box of $$(".pick input")) box.checked = ids.includes(box.value);
-  for (const box of $$(".half input")) box.checked = false;
-  arrangePicked();
+  noteTicks();
 }
 
-function arrangeFight() {
-  const fight = $("#fight");
-  if (!fight) return;
-  const { turn } = $("#turn").dataset;
-  if (shownTurn && turn !== shownTurn) {
-    aimed = null;
-    $(".fighter.now")?.scrollIntoView({ block: "nearest" });
-  }
-  shownTurn = turn;
-  arrangeAim(fight);
-  arrangePicked();
+let isTicking = false;
+function fromTheOrder() {
+  noteTicks();
+  isTicking = true;
+  tickTargets();
+  isTicking = false;
 }
 
-addEventListener("done", ({ detail: { form, entry } }) => {
-  if (!entry) return;
-  if (form === aimed || form.id === "move") aimed = null;
-  if (actionOf(form) === "tag") pick([]);
-  if (form.closest("#finder")) {
-    $("#finder input").value = "";
-    fill($("#finder"), { found: "" });
-  }
-  arrangeFight();
+const fromThePanel = () => tick(targetBoxes().filter((box) => box.checked).map((box) => box.value));
+
+on("input", ".pick", fromTheOrder);
+on("input", "#move [data-ticks]", () => isTicking || fromThePanel());
+on("change", "[data-pick]", (select) => {
+  tick(select.value.split(" "));
+  select.value = "";
+  fromTheOrder();
 });
 
-on("click", "[data-attack]", ({ form }) => aim(form === aimed ? null : form));
-addEventListener("keydown", ({ key }) => key === "Escape" && aimed && !$("dialog[open]") && aim(null));
-on("input", "[data-real-dice]", ({ checked }) => remembered("real dice", checked));
-
-on("click", "[data-at]", ({ dataset }) => {
-  const form = aimed;
-  if (!form?.reportValidity()) return;
-  const roll = gather(form);
-  remembered(`attack ${form.dataset.key}`, JSON.stringify(roll.arguments));
-  roll.arguments[form.dataset.target] = dataset.at;
-  if ($("#aiming [data-real-dice]").checked) openPad(form, roll);
-  else send(form, null, roll);
+on("click", "[data-harm]", (button) => {
+  tick([button.closest("li").dataset.key]);
+  $("#amount input").focus();
 });
 
-on("input", ".pick", arrangePicked);
-on("click", "[data-pick]", ({ dataset }) => pick(dataset.pick.split(" ")));
+on("click", "[data-for-picked]", (_, event) => {
+  if (ticked.length || event.target.matches("a")) return;
+  event.preventDefault();
+  say("Tick someone in the order first.", "error");
+});
+
+on("keydown", ".dealing #amount input", (_, event) => event.key === "Enter" && $(".dealing .harm").click());
 
 on("click", "[data-type]", ({ dataset, previousElementSibling: box }) => {
   box.value += dataset.type;
@@ -107,16 +74,76 @@ on("click", "[data-type]", ({ dataset, previousElementSibling: box }) => {
 
 on("change", "form[data-at-once]", (form) => form.requestSubmit());
 
+const closePanel = () => $("#dialog[open]:not(:modal)")?.close();
+addEventListener("keydown", ({ key }) => key === "Escape" && !$(":modal") && closePanel());
+
+function placePanel() {
+  if (!$("#dialog[open]:not(:modal)")) return;
+  const { top, right, left } = $(".pane").getBoundingClientRect();
+  const edges = [Math.max(top, $("#turn").getBoundingClientRect().bottom), innerWidth - right, 8, left];
+  $("#dialog").style.setProperty("--over", edges.map((edge) => `${edge}px`).join(" "));
+}
+
+addEventListener("resize", placePanel);
+addEventListener("shown", ({ detail: part }) => {
+  if (!$("#desk") || !part.matches?.(".aim")) return;
+  placePanel();
+  ticked.length ? fromTheOrder() : fromThePanel();
+});
+
+on("click", "[data-show]", async ({ dataset }) => {
+  closePanel();
+  history.replaceState(null, "", `?${new URLSearchParams({ show: dataset.show, during: $("#desk").dataset.moment })}`);
+  if ($("#panel-block").hidden) chooseTab($("#tab-block"));
+  await refresh();
+  const named = $$(".block [data-name]").findLast((one) => one.dataset.name === dataset.passage);
+  named?.scrollIntoView({ block: "nearest" });
+});
+
+let shownBlock, moment;
+
+function arrangeDesk() {
+  if (!$("#desk")) return;
+  noteTicks();
+  if (shownBlock !== (shownBlock = $(".leaf .block")) && !$("#panel-block").hidden) {
+    if ($(".leaf").scrollTop) letGo();
+    $(".leaf").scrollTop = 0;
+  }
+  const before = moment;
+  if (before === (moment = $("#desk").dataset.moment)) return;
+  const [list, row] = [$(".lineup ol"), $(".fighter[aria-current]")];
+  if (row && (row.offsetTop < list.scrollTop || row.offsetTop + row.offsetHeight * 2 > list.scrollTop + list.clientHeight))
+    list.scrollTop = row.offsetTop - row.offsetHeight;
+}
+
+addEventListener("done", ({ detail: { form, entry } }) => {
+  if (!entry) return;
+  if (form.dataset.then) go(form.dataset.then);
+  const action = actionOf(form);
+  if (form.id === "move" || ["tag", "next"].includes(action)) tick([]);
+  if ($("#desk") && ["next", "turns.start"].includes(action)) {
+    closePanel();
+    if ($("#panel-block").hidden) chooseTab($("#tab-block"));
+  }
+  if (form.closest('#finder[data-into=""]')) {
+    $("#finder input").value = "";
+    fill($("#finder"), { found: "" });
+  }
+  noteTicks();
+});
+
 const findOffstage = coalesced(async () => {
   await pause(80);
-  const asked = fetch(`/ui/bestiary?${new URLSearchParams({ q: $("#finder input").value, table })}`);
-  const reply = await asked.then((got) => got.json()).catch(() => ({ error: UNREACHABLE }));
+  const finder = $("#finder");
+  const query = new URLSearchParams({ q: $("input", finder).value, into: finder.dataset.into, table });
+  const reply = await fetch(`/ui/bestiary?${query}`).then((got) => got.json()).catch(() => ({ error: UNREACHABLE }));
   if (reply.error) return say(reply.error, "error");
-  fill($("#finder"), reply.fill);
-  $("#finder").scrollIntoView({ block: "nearest" });
+  fill(finder, reply.fill);
+  finder.scrollIntoView({ block: "nearest" });
 });
 
 on("input", "#finder [type=search]", findOffstage);
 on("focusin", "#finder [type=search]", findOffstage);
+if ($("#finder")?.dataset.into) findOffstage();
 
-whenRedrawn(arrangeFight);
+whenRedrawn(arrangeDesk);

@@ -5,8 +5,8 @@ import { $, $$, element } from "./dom.js";
 
 export const DOUBLE_TAP_MS = 500;
 const FINGER_PX = 24;
-const SENDING_BUTTON = "form:not([action], [data-repeats]) button:not([type]), [data-at]";
-const ACTING_BUTTON = "form:not([action]) button:not([type]), [data-at]";
+const SENDING_BUTTON = "form:not([action], [data-repeats]) button:not([type])";
+const ACTING_BUTTON = "form:not([action]) button:not([type])";
 const SEEING_MS = 400;
 const RECENT_MS = 3000;
 const READING_MS = 1200;
@@ -90,7 +90,9 @@ export function letGo() {
 }
 
 function holdAt(control, top) {
-  const scroller = $("#stage").offsetHeight ? $("#stage") : $("#main");
+  const own = $("#desk") ? control.closest(".leaf") : $("#main");
+  const scroller = $("#stage").offsetHeight ? $("#stage") : own;
+  if (!scroller) return;
   const drift = () => control.getBoundingClientRect().top - top;
   if (Math.abs(drift()) < 1) return;
   lend(0, 0);

@@ -92,7 +92,10 @@ on("click", "a[data-dialog]", async (link, event) => {
   if (!form) return go(link.href);
   const dialog = $("#dialog");
   dialog.lastElementChild.replaceChildren(form);
-  if (!dialog.open) dialog.showModal();
+  // Beside the GM's order a move is aimed with the order still in reach.
+  const beside = form.matches(".aim") && $("#desk") && matchMedia("(min-width: 700px)").matches;
+  if (dialog.open && Boolean(beside) === dialog.matches(":modal")) dialog.close();
+  if (!dialog.open) beside ? dialog.show() : dialog.showModal();
   dialog.scrollTop = 0;
   // Odds and refusals come later, and must not move a move's targets.
   dialog.style.height = "";

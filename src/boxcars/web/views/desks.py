@@ -5,7 +5,7 @@ import msgspec
 from boxcars.campaign.views.passages import Passage
 from boxcars.campaign.views.sheets import SheetView
 from boxcars.campaign.views.stat_text import stat_text
-from boxcars.kit import AC, Bar
+from boxcars.kit import Bar
 from boxcars.kit.game.turn_order import Fighter
 from boxcars.text import same
 from boxcars.web.views.page import PageContext
@@ -26,7 +26,8 @@ class OrderRow(msgspec.Struct, frozen=True):
     has_sheet: bool = False
     state: str = "up"
     tags: list[str] = []
-    armour: int | None = None
+    armour: tuple[str, int] | None = None
+    """The name and the value of what they are attacked against."""
     life: list[Bar] = []
 
 
@@ -58,19 +59,30 @@ class Desk(msgspec.Struct, frozen=True):
     """Which turn it is. A stat block that was asked for stays until that changes."""
 
     @property
+    def lacks_lair(self) -> bool:
+        """The one who is shown has lair actions, and the order has no place for them."""
+        if not (self.block and self.block.in_order and self.block.text.has_lair):
+            return False
+        return not any(self.block.text.about(one.name) for one in self.rows if not one.has_sheet)
+
+    @property
     def any_fallen(self) -> bool:
         return any(one.monster and one.state != "up" for one in self.rows)
 
 
-def _row(one: SheetView | Fighter, place: Fighter | None, now: str, shown: str) -> OrderRow:
+def _row(
+    view: PageContext, one: SheetView | Fighter, place: Fighter | None, shown: str
+) -> OrderRow:
+    now = view.turn_of.id if view.turn_of else ""
     initiative = place.initiative if place else None
     row = OrderRow(one.id, one.name, one.monster, initiative, one.id == now, one.id == shown)
     if isinstance(one, Fighter):
         return row
-    armour = one.counters.get(same(AC, one.counters) or "")
+    name = same(view.game.life.armour or "AC", one.counters)
+    armour = (name, one.counters[name].value) if name else None
     tags = [f"{tag.name} {tag.left}".strip() for tag in one.worn]
     return msgspec.structs.replace(
-        row, has_sheet=True, state=one.state, tags=tags, armour=armour and armour.value, life=one.life
+        row, has_sheet=True, state=one.state, tags=tags, armour=armour, life=one.life
     )
 
 
@@ -113,12 +125,17 @@ def _interrupters(view: PageContext) -> list[Interrupter]:
     return [found for kin in kinds.values() if (found := _interrupter(view, kin))]
 
 
+def is_fight(view: PageContext) -> bool:
+    """Turns are taken, or a monster with hit points is on stage."""
+    monsters = (one for one in view.party if one.monster)
+    return bool(view.turns.order) or any(bar.name in x.counters for x in monsters for bar in x.life)
+
+
 def desk(view: PageContext, wanted: str, during: str) -> Desk | None:
-    """None until turns are taken, or a monster with hit points is on stage."""
+    if not is_fight(view):
+        return None
     places, sheets = {one.id: one for one in view.turns.order}, {one.id: one for one in view.party}
     monsters = [one for one in view.party if one.monster]
-    if not (places or any(bar.name in one.counters for one in monsters for bar in one.life)):
-        return None
     everyone = {**places, **{x.id: x for x in sorted(view.party, key=lambda x: x.monster)}}
     now = view.turn_of.id if view.turn_of else ""
     moment = f"{view.info and view.info['round']}{now}"
@@ -132,6 +149,6 @@ def desk(view: PageContext, wanted: str, during: str) -> Desk | None:
     drawn = block(view, sheet) if sheet else None
     if place and drawn:
         passage = drawn.text.about(place.name)
-    rows = [_row(one, places.get(id), now, shown) for id, one in everyone.items()]
+    rows = [_row(view, one, places.get(id), shown) for id, one in everyone.items()]
     interrupters = _interrupters(view) if places else []
     return Desk(rows, _sides(view.party), drawn, place, passage, interrupters, moment)

@@ -7,7 +7,7 @@ from boxcars.campaign.views.stat_text import StatText, stat_text
 from boxcars.kit import Fact
 from boxcars.web.views.cards import Card, card
 from boxcars.web.views.page import PageContext
-from boxcars.web.views.playable import MoveRow, Playable, playable
+from boxcars.web.views.playable import MoveRow, Playable, Supply, playable
 
 _DEFENCES = ("resists", "immune", "vulnerable")
 
@@ -22,7 +22,8 @@ class Block(msgspec.Struct, frozen=True):
     """By name."""
     kin: str
     """For a numbered monster, the names of all its kind, who would learn a new move with it."""
-    in_order: bool
+    in_order: bool | None
+    """None if there is no turn order that they could join."""
 
     @property
     def untold(self) -> list[MoveRow]:
@@ -31,8 +32,24 @@ class Block(msgspec.Struct, frozen=True):
         return [one for name, one in self.moves.items() if name not in told]
 
     @property
-    def defences(self) -> list[Fact]:
-        return [one for one in self.card.sheet.common if one.field in _DEFENCES]
+    def supplies(self) -> list[Supply]:
+        return [*(x.supply for x in self.playable.moves if x.supply), *self.playable.counters]
+
+    @property
+    def figures(self) -> list[Fact]:
+        """Its speed, and the numbers that the rules keep."""
+        speed = [Fact(one.name, one.text) for one in self.text.speed]
+        return speed + self.card.counters + [one for one in self.card.brief if one.label]
+
+    @property
+    def lines(self) -> list[tuple[str, str]]:
+        """Its defences, and the other lines that a fight turns on."""
+        defences = [(x.label, x.text) for x in self.card.sheet.common if x.field in _DEFENCES]
+        return defences + [(one.name, one.text) for one in self.text.lines]
+
+    @property
+    def rest(self) -> list[tuple[str, str]]:
+        return [(one.name, one.text) for one in self.text.rest]
 
 
 def kind_of(sheet: SheetView) -> str:
@@ -42,13 +59,16 @@ def kind_of(sheet: SheetView) -> str:
 
 
 def block(view: PageContext, sheet: SheetView) -> Block:
-    can_do, kind = playable(view, sheet), kind_of(sheet)
-    moves = {one.name: one for one in can_do.rows}
+    saved, order = view.campaign.saved_rolls(sheet.id), view.turns.order
+    can_do, kind = playable(view, sheet, saved), kind_of(sheet)
+    # What an import made to follow a hit, such as a poison's throw, needs no button of its own.
+    followers = {one.then for one in saved if one.imported}
+    moves = {one.name: one for one in can_do.rows if one.name not in followers}
     return Block(
         card(view, sheet),
         can_do,
         stat_text(sheet.stat_block, tuple(moves)),
         moves,
         ", ".join(one.name for one in view.party if kind and kind_of(one) == kind),
-        any(one.id == sheet.id for one in view.turns.order),
+        any(one.id == sheet.id for one in order) if order and not sheet.offstage else None,
     )
