@@ -7,7 +7,9 @@ from boxcars.kit.rule.action import Action
 GROUPS = {
     "Dice": "roll odds save choose saved forget reset",
     "In a fight": "turns next throw throws hurt heal tag untag change enter exit forecast",
-    "Between fights": "ask asks contest countdown countdowns note rest pass give encounter encounters",
+    "Between fights": (
+        "ask asks contest countdown countdowns note rest pass give encounter encounters"
+    ),
     "Characters": "add sheet party set rename retire",
     "Keeping the books": "waiting answer undo redo log end settle verify",
     "The campaign": (

@@ -36,10 +36,13 @@ class StatText(msgspec.Struct, frozen=True):
         return [one for passage in some for one in passage.paragraphs if one.name]
 
     @property
+    def paragraphs(self) -> list[Paragraph]:
+        return [one for passage in (*self.deeds, *self.traits) for one in passage.paragraphs]
+
+    @property
     def rolls(self) -> set[str]:
-        """Those that a passage is named after."""
-        told = (one for passage in (*self.deeds, *self.traits) for one in passage.paragraphs)
-        return {roll for one in told for roll in one.rolls}
+        """Those that a paragraph is named after."""
+        return {roll for one in self.paragraphs for roll in one.rolls}
 
     def about(self, place: str) -> Passage | None:
         """What it does at a place in the order that has no sheet, such as its lair's."""

@@ -96,8 +96,8 @@ on("click", "[data-show]", async ({ dataset }) => {
   history.replaceState(null, "", `?${new URLSearchParams({ show: dataset.show, during: $("#desk").dataset.moment })}`);
   if ($("#panel-block").hidden) chooseTab($("#tab-block"));
   await refresh();
-  const named = $$(".block [data-name]").findLast((one) => one.dataset.name === dataset.passage);
-  named?.scrollIntoView({ block: "nearest" });
+  const named = $$(".block [data-name]").findLast((one) => dataset.passage && one.dataset.name === dataset.passage);
+  named?.parentElement.scrollIntoView();
 });
 
 let shownBlock, moment;
@@ -139,11 +139,11 @@ const findOffstage = coalesced(async () => {
   const reply = await fetch(`/ui/bestiary?${query}`).then((got) => got.json()).catch(() => ({ error: UNREACHABLE }));
   if (reply.error) return say(reply.error, "error");
   fill(finder, reply.fill);
-  finder.scrollIntoView({ block: "nearest" });
+  if (finder.matches(":focus-within")) finder.scrollIntoView({ block: "nearest" });
 });
 
 on("input", "#finder [type=search]", findOffstage);
 on("focusin", "#finder [type=search]", findOffstage);
-if ($("#finder")?.dataset.into) findOffstage();
+if ($("#finder")?.dataset.into && (innerWidth >= 700 || !$(".count"))) findOffstage();
 
 whenRedrawn(arrangeDesk);

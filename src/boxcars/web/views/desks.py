@@ -1,15 +1,19 @@
 """The GM's desk in a fight: the order, one stat block, and what others may do out of turn."""
 
+import re
+
 import msgspec
 
 from boxcars.campaign.views.passages import Passage
 from boxcars.campaign.views.sheets import SheetView
 from boxcars.campaign.views.stat_text import stat_text
 from boxcars.kit import Bar
+from boxcars.kit.game.dying import DYING
 from boxcars.kit.game.turn_order import Fighter
+from boxcars.kit.play.followup import THROW
 from boxcars.text import same
 from boxcars.web.views.page import PageContext
-from boxcars.web.views.playable import MoveRow, playable
+from boxcars.web.views.playable import MoveRow
 from boxcars.web.views.stat_blocks import Block, block, kind_of
 
 
@@ -25,6 +29,8 @@ class OrderRow(msgspec.Struct, frozen=True):
     shown: bool
     has_sheet: bool = False
     state: str = "up"
+    awaited: bool = False
+    """The table waits for a roll of theirs."""
     tags: list[str] = []
     armour: tuple[str, int] | None = None
     """The name and the value of what they are attacked against."""
@@ -36,9 +42,10 @@ class Interrupter(msgspec.Struct, frozen=True):
 
     id: str
     name: str
-    moves: list[MoveRow]
-    others: list[str]
-    """The names of what it may do that is only words."""
+    moves: dict[str, MoveRow]
+    """By the words on their buttons."""
+    first: str
+    """The name of the first paragraph that tells of them."""
     left: str
     """Of its counters that refill on its turn."""
 
@@ -73,16 +80,19 @@ class Desk(msgspec.Struct, frozen=True):
 def _row(
     view: PageContext, one: SheetView | Fighter, place: Fighter | None, shown: str
 ) -> OrderRow:
-    now = view.turn_of.id if view.turn_of else ""
-    initiative = place.initiative if place else None
-    row = OrderRow(one.id, one.name, one.monster, initiative, one.id == now, one.id == shown)
+    initiative, now = place and place.initiative, place is not None and place is view.turn_of
+    line = one.id, one.name, one.monster, initiative, now, one.id == shown
     if isinstance(one, Fighter):
-        return row
-    name = same(view.game.life.armour or "AC", one.counters)
-    armour = (name, one.counters[name].value) if name else None
-    tags = [f"{tag.name} {tag.left}".strip() for tag in one.worn]
-    return msgspec.structs.replace(
-        row, has_sheet=True, state=one.state, tags=tags, armour=armour, life=one.life
+        return OrderRow(*line)
+    armour = same(view.game.life.armour or "AC", one.counters)
+    return OrderRow(
+        *line,
+        has_sheet=True,
+        state=one.state,
+        awaited=any(x.kind in (THROW, DYING) and x.owner == one.name for x in view.waiting),
+        tags=[f"{tag.name} {tag.left}".strip() for tag in one.worn],
+        armour=(armour, one.counters[armour].value) if armour else None,
+        life=one.life,
     )
 
 
@@ -98,22 +108,29 @@ def _sides(party: list[SheetView]) -> dict[str, list[str]]:
 
 
 def _interrupter(view: PageContext, kin: list[SheetView]) -> Interrupter | None:
-    """Of several alike, only the GM knows which one acts, so their moves are just named."""
+    """Of several alike, only the GM knows which one acts, so no move is offered."""
     sheet = kin[0]
     refilled = {name: one for name, one in sheet.counters.items() if one.refill == "turn"}
     if not (refilled or stat_text(sheet.stat_block).out_of_turn):
         return None
-    moves = {one.name: one for one in playable(view, sheet).rows}
-    told = stat_text(sheet.stat_block, tuple(moves)).out_of_turn
-    paid = (name for name, one in moves.items() if one.price.startswith(tuple(refilled)))
-    names = list(dict.fromkeys([*(name for one in told for name in one.rolls), *paid]))
-    others = [one.name for one in told if not one.rolls]
-    if not (names or others):
+    own = block(view, sheet)
+    told = own.text.out_of_turn
+    labels = {roll: roll if one.rolls[1:] else one.name for one in told for roll in one.rolls}
+    for group in own.playable.moves:
+        for row in group.rows:
+            if (group.supply.name if group.supply else row.price).startswith(tuple(refilled)):
+                labels.setdefault(row.name, row.label)
+    if not (labels or told):
         return None
+    first = told[0].name if told else ""
     if kin[1:]:
-        return Interrupter(sheet.id, kind_of(sheet), [], names + others, "")
-    left = ", ".join(map(str, refilled.values()))
-    return Interrupter(sheet.id, sheet.name, [moves[name] for name in names], others, left)
+        return Interrupter(sheet.id, kind_of(sheet), {}, first, "")
+    moves = {
+        label + "".join(re.findall(r" ×\d+", own.moves[name].price)[:1]): own.moves[name]
+        for name, label in labels.items()
+        if name in own.moves
+    }
+    return Interrupter(sheet.id, sheet.name, moves, first, ", ".join(map(str, refilled.values())))
 
 
 def _interrupters(view: PageContext) -> list[Interrupter]:

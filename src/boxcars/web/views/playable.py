@@ -129,7 +129,8 @@ def _stats(
 ) -> list[tuple[str, str]]:
     """`shown` are the numbers that are on a button."""
     own = {name: sheet.counters[name].value for name in fixed}
-    known = rollable.numbers | own
+    # A monster's numbers are given whole, so those that would be worked out may not be its own.
+    known = own if sheet.monster else rollable.numbers | own
     listed = {found: known[found] for name in game.layout.stats if (found := same(name, known))}
     bars = {bar.name for bar in sheet.life}
     every = listed | own | sheet.abilities | sheet.skills
@@ -164,7 +165,8 @@ def _groups(view: PageContext, sheet: SheetView, rollable: Rollable) -> list[Num
         for one in checks:
             label = game.layout.label(one.name.removesuffix(ending))
             score = scores.pop(same(label, scores) or "", None)
-            numbers.append(Number(one.name, label, one.figure, score, one.trained))
+            trained = one.trained or int(sheet.monster and bool(same(one.name, sheet.skills)))
+            numbers.append(Number(one.name, label, one.figure, score, trained))
         is_open = checks[0].takes_difficulty and declared and declared.difficulty is None
         found.append(
             NumberGroup(

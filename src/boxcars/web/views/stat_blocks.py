@@ -2,14 +2,16 @@
 
 import msgspec
 
+from boxcars.campaign.views.passages import Passage
 from boxcars.campaign.views.sheets import SheetView
 from boxcars.campaign.views.stat_text import StatText, stat_text
 from boxcars.kit import Fact
 from boxcars.web.views.cards import Card, card
 from boxcars.web.views.page import PageContext
-from boxcars.web.views.playable import MoveRow, Playable, Supply, playable
+from boxcars.web.views.playable import MoveGroup, MoveRow, Playable, Supply, playable
 
 _DEFENCES = ("resists", "immune", "vulnerable")
+_SCREENFUL, _MOST_AT_HAND = 900, 8
 
 
 class Block(msgspec.Struct, frozen=True):
@@ -26,14 +28,34 @@ class Block(msgspec.Struct, frozen=True):
     """None if there is no turn order that they could join."""
 
     @property
-    def untold(self) -> list[MoveRow]:
+    def untold(self) -> list[MoveGroup]:
         """The moves that no paragraph is named after."""
-        told = self.text.rolls
-        return [one for name, one in self.moves.items() if name not in told]
+        left = self.moves.keys() - self.text.rolls
+        groups = (
+            MoveGroup(one.supply, [row for row in one.rows if row.name in left])
+            for one in self.playable.moves
+        )
+        return [one for one in groups if one.rows]
+
+    def supplies_for(self, passage: Passage) -> list[Supply]:
+        """The counters that pay for several of its moves."""
+        rolls = {roll for one in passage.paragraphs for roll in one.rolls}
+        return [x.supply for x in self.playable.moves if x.supply and x.rows[0].name in rolls]
 
     @property
-    def supplies(self) -> list[Supply]:
-        return [*(x.supply for x in self.playable.moves if x.supply), *self.playable.counters]
+    def uses(self) -> dict[str, Supply]:
+        """The counters that stand for a paragraph which is no move, by its name."""
+        names = {one.name for one in self.text.paragraphs if not one.rolls}
+        return {one.name: one for one in self.playable.counters if one.name in names}
+
+    @property
+    def at_hand(self) -> list[MoveRow]:
+        """The moves of its own turn, if its words run past a screen."""
+        if sum(len(one.text) for one in self.text.paragraphs) < _SCREENFUL:
+            return []
+        later = {roll for one in self.text.out_of_turn for roll in one.rolls}
+        told = (roll for one in self.text.paragraphs for roll in one.rolls if roll not in later)
+        return [self.moves[roll] for roll in told][:_MOST_AT_HAND]
 
     @property
     def figures(self) -> list[Fact]:
