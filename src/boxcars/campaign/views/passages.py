@@ -8,8 +8,8 @@ import msgspec
 from boxcars.text import fold
 
 _HEADING = re.compile(r"[^.:,;\d]{1,40}")
-_LABEL = re.compile(r"[^.:]{1,40}:(?= )")
-_NAME = re.compile(r"([^.:(]{1,60})(?:\([^)]{1,100}\) ?){0,2}\.(?= )")
+_LABEL = re.compile(r"(?:No\. )?[^.:]{1,40}:(?= )")
+_NAME = re.compile(r"(?!No\. )([^.:(]{1,60})(?:\([^)]{1,100}\) ?){0,2}\.(?= )")
 _LONGEST_SMALL_WORD = 4
 _WORDS_IN_ANY_NAME = 3
 

@@ -10,7 +10,9 @@ from boxcars.kit.play.common import NEEDS_A_LOOK
 
 _KIND = re.compile(r"(?i)meta|size|type|alignment|challenge|hit dice")
 _SPEED = re.compile(r"(?i)speed|move(ment)?")
-_IN_A_FIGHT = re.compile(r"(?i)senses|attacks|damage|special.*|.*(resistance|immunit|vulnerab).*")
+_IN_A_FIGHT = re.compile(
+    r"(?i)senses|(no\. )?attacks|damage|special( .*)?|.*(resistance|immunit|vulnerab).*"
+)
 _OUT_OF_TURN = re.compile(r"(?i)(legendary|mythic) actions?|reactions?")
 _DEEDS = re.compile(r"(?i).*actions?|attacks?")
 

@@ -24,7 +24,7 @@ class OrderRow(msgspec.Struct, frozen=True):
     name: str
     monster: bool
     initiative: int | None
-    """None if they have no place in a turn order."""
+    """None if they have no place in a turn order, or no one rolled for one."""
     now: bool
     shown: bool
     has_sheet: bool = False
@@ -80,7 +80,9 @@ class Desk(msgspec.Struct, frozen=True):
 def _row(
     view: PageContext, one: SheetView | Fighter, place: Fighter | None, shown: str
 ) -> OrderRow:
-    initiative, now = place and place.initiative, place is not None and place is view.turn_of
+    is_ranked = any(each.initiative for each in view.turns.order)
+    initiative = place.initiative if place and is_ranked else None
+    now = place is not None and place is view.turn_of
     line = one.id, one.name, one.monster, initiative, now, one.id == shown
     if isinstance(one, Fighter):
         return OrderRow(*line)
@@ -92,7 +94,7 @@ def _row(
         awaited=any(x.kind in (THROW, DYING) and x.owner == one.name for x in view.waiting),
         tags=[f"{tag.name} {tag.left}".strip() for tag in one.worn],
         armour=(armour, one.counters[armour].value) if armour else None,
-        life=one.life,
+        life=[Bar(x.name[:3] if x.name[4:] else x.name, x.left, x.full) for x in one.life],
     )
 
 

@@ -1,14 +1,17 @@
 """Anyone's stat block, for the GM: their words, with each move beside those that tell of it."""
 
 import msgspec
+from msgspec.structs import replace
 
+from boxcars.campaign.screens.attacks import attacks_of
 from boxcars.campaign.views.passages import Passage
 from boxcars.campaign.views.sheets import SheetView
 from boxcars.campaign.views.stat_text import StatText, stat_text
 from boxcars.kit import Fact
 from boxcars.web.views.cards import Card, card
 from boxcars.web.views.page import PageContext
-from boxcars.web.views.playable import MoveGroup, MoveRow, Playable, Supply, playable
+from boxcars.web.views.playable import MoveGroup, MoveRow, NumberGroup, Playable, Supply, playable
+from boxcars.web.views.render import link
 
 _DEFENCES = ("resists", "immune", "vulnerable")
 _SCREENFUL, _MOST_AT_HAND = 900, 8
@@ -26,6 +29,8 @@ class Block(msgspec.Struct, frozen=True):
     """For a numbered monster, the names of all its kind, who would learn a new move with it."""
     in_order: bool | None
     """None if there is no turn order that they could join."""
+    opposed: list[tuple[str, str]]
+    """The label and the address of each roll that a rule has a character make against it."""
 
     @property
     def untold(self) -> list[MoveGroup]:
@@ -80,6 +85,29 @@ def kind_of(sheet: SheetView) -> str:
     return kind if sheet.monster and number.isdecimal() and "," not in kind else ""
 
 
+def _worth_rolling(sheet: SheetView, groups: list[NumberGroup]) -> list[NumberGroup]:
+    """Without the abilities of a monster that has none, or the rolls that are made on a tab."""
+
+    def is_blank(group: NumberGroup) -> bool:
+        kinds = {(one.figure, one.trained, one.score) for one in group.numbers}
+        return len(group.numbers) > 1 and kinds == {(group.numbers[0].figure, 0, None)}
+
+    is_bare = sheet.monster and not sheet.abilities
+    return [replace(one, leads=[]) for one in groups if not (is_bare and is_blank(one))]
+
+
+def _opposed(view: PageContext, monster: SheetView) -> list[tuple[str, str]]:
+    """Under some rules only the characters roll, even on a monster's turn."""
+    if not (monster.monster and monster.standing) or monster.offstage:
+        return []
+    return [
+        (f"{hero.name}: {one.label}", link("/move", character=hero.id, name=one.name))
+        for hero in view.party
+        for one in attacks_of(hero, [], view.rules, [monster], view.by)
+        if one.target.monsters_only
+    ]
+
+
 def block(view: PageContext, sheet: SheetView) -> Block:
     saved, order = view.campaign.saved_rolls(sheet.id), view.turns.order
     can_do, kind = playable(view, sheet, saved), kind_of(sheet)
@@ -88,9 +116,10 @@ def block(view: PageContext, sheet: SheetView) -> Block:
     moves = {one.name: one for one in can_do.rows if one.name not in followers}
     return Block(
         card(view, sheet),
-        can_do,
+        replace(can_do, checks=_worth_rolling(sheet, can_do.checks)),
         stat_text(sheet.stat_block, tuple(moves)),
         moves,
         ", ".join(one.name for one in view.party if kind and kind_of(one) == kind),
         any(one.id == sheet.id for one in order) if order and not sheet.offstage else None,
+        _opposed(view, sheet),
     )
