@@ -46,6 +46,15 @@ function fromTheOrder() {
 
 const fromThePanel = () => tick(targetBoxes().filter((box) => box.checked).map((box) => box.value));
 
+function aimAtTicked({ target }) {
+  const link = target.closest?.('#desk a[href*="/move?"]');
+  if (!link) return;
+  const query = new URLSearchParams(link.search);
+  query.set("at", ticked.map((box) => box.value));
+  link.search = query;
+}
+
+addEventListener("click", aimAtTicked, true);
 on("input", ".pick", fromTheOrder);
 on("input", "#move [data-ticks]", () => isTicking || fromThePanel());
 on("change", "[data-pick]", (select) => {
@@ -88,7 +97,7 @@ addEventListener("resize", placePanel);
 addEventListener("shown", ({ detail: part }) => {
   if (!$("#desk") || !part.matches?.(".aim")) return;
   placePanel();
-  ticked.length ? fromTheOrder() : fromThePanel();
+  fromThePanel();
 });
 
 on("click", "[data-show]", async ({ dataset }) => {

@@ -1,5 +1,6 @@
 """How a roll is made, and the panel in which a move is aimed at any number of targets."""
 
+import re
 from collections.abc import Sequence
 
 import msgspec
@@ -11,12 +12,13 @@ from boxcars.campaign.views.passages import passages
 from boxcars.campaign.views.sheets import SheetView
 from boxcars.errors import Refusal
 from boxcars.kit.game.saved import SavedRoll
+from boxcars.kit.play.host import HostGame
 from boxcars.text import fold, quoted, same, sentence
 from boxcars.web.views.page import PageContext
 from boxcars.web.views.tabs import Widget, widgets_of
 
 
-class Ways(msgspec.Struct, frozen=True):
+class RollWays(msgspec.Struct, frozen=True):
     """What the bar beside a roll offers. Real dice and who sees it are always there."""
 
     gm: bool
@@ -42,16 +44,19 @@ class MoveForm(msgspec.Struct, frozen=True):
     ticked: list[SheetView]
     several: bool
     has_damage: bool
-    ways: Ways
+    ways: RollWays
+    price: str
+    guesses: list[tuple[str, str]]
+    """Where a target's numbers are hidden: a label and the words for each case that is weighed."""
     widgets: list[Widget]
     """What a rule's attack takes besides its target."""
 
 
 def ways_for(
     view: PageContext, sheet: SheetView, action: str, checks: Sequence[CheckView] = ()
-) -> Ways:
+) -> RollWays:
     options = [] if sheet.monster else view.options(action)
-    return Ways(
+    return RollWays(
         view.by.gm,
         [(one.name, sentence(one.label)) for one in options],
         view.by.gm and sheet.may_be_hindered and action == "roll",
@@ -75,6 +80,19 @@ def moves_of(
     return attacks_of(sheet, saved + aimed, view.rules, view.party, view.by)
 
 
+def price_of(game: HostGame, move: AimedRoll) -> str:
+    return re.sub(r"(?:^|(?<=, ))[^,(×]*[^,(× ]", lambda one: game.layout.label(one[0]), move.price)
+
+
+def _guesses(view: PageContext, move: AimedRoll) -> list[tuple[str, str]]:
+    if not move.rolls_to_hit:
+        return [
+            ("Damage before any save" if move.saved and move.saved.saving_throw else "Damage", "")
+        ]
+    reaches = (view.game.layout.difficulty + step for step in (-3, 0, 3))
+    return [(f"If it needs {reach}", f"DC {reach}") for reach in reaches]
+
+
 def _about(sheet: SheetView, name: str) -> str:
     every = (
         one for part in passages(sheet.features or sheet.stat_block) for one in part.paragraphs
@@ -82,8 +100,8 @@ def _about(sheet: SheetView, name: str) -> str:
     return next((one.text for one in every if fold(one.lead.rstrip(".:")) == fold(name)), "")
 
 
-def move_form(view: PageContext, maker: SheetView, name: str) -> MoveForm:
-    """It starts out aimed at no one, unless only one could be meant."""
+def move_form(view: PageContext, maker: SheetView, name: str, at: Sequence[str]) -> MoveForm:
+    """It starts out aimed at the ids `at`, or else at the only one who could be meant."""
     campaign = view.campaign
     rolls, rollable = (
         campaign.rolls_for(maker.id, by=view.by),
@@ -97,9 +115,7 @@ def move_form(view: PageContext, maker: SheetView, name: str) -> MoveForm:
     targets = [] if is_only_a_cost else move.targets(maker, view.party)
     likely = move.likely(maker, targets)
     # A tag with no gate may be a blessing or a curse.
-    is_plain = (
-        len(likely) == 1 and not move.is_attack and (not move.helps or (saved and saved.heal))
-    )
+    is_plain = not (move.is_attack or likely[1:]) and (not move.helps or (saved and saved.heal))
     is_weapon = saved is None or campaign.is_weapon(saved)
     has_damage = bool(saved and (saved.damage or saved.routine)) and not is_weapon
     ways = ways_for(view, maker, move.action.name)
@@ -111,15 +127,23 @@ def move_form(view: PageContext, maker: SheetView, name: str) -> MoveForm:
         bonus=move.rolls_to_hit and saved is not None,
         blind=False,
     )
+    several = move.takes_several and not is_weapon
+    given = [one for id in dict.fromkeys(at) for one in targets if one.id == id]
+    given = given if several else given[:1] * (not move.is_attack)
+    first = given + [one for one in likely if one not in given]
     return MoveForm(
         move,
         campaign.move_lines(maker.id, [saved], view.by)[name] if saved else MoveLine("", ""),
         _about(maker, name),
-        likely,
-        [one for one in targets if one not in likely],
-        likely if is_plain else [],
-        move.takes_several and not is_weapon,
+        first,
+        [one for one in targets if one not in first],
+        given or (likely if is_plain else []),
+        several,
         has_damage,
         ways,
+        price_of(view.game, move),
+        _guesses(view, move)
+        if has_damage and any(not (one.open or one.counters) for one in likely)
+        else [],
         widgets_of(view, move, maker),
     )
