@@ -47,10 +47,10 @@ def test_the_only_foe_is_aimed_at_and_a_form_picks_no_one(room, table, books, th
 def test_a_tick_stays_with_its_fighter_when_the_row_above_goes(room, table, books):
     books.do("add", name="Rat", count=3, monster=True, counters="HP 2")
     gm = room.gm(table)
-    tap(gm, "Select Rat 2", "checkbox")
+    tap(gm, "Tick Rat 2", "checkbox")
     books.do("retire", character="Rat 1")
-    expect(gm.get_by_role("checkbox", name="Select Rat 1")).to_have_count(0)
-    expect(gm.locator(".pick :checked")).to_have_accessible_name("Select Rat 2")
+    expect(gm.get_by_role("checkbox", name="Tick Rat 1")).to_have_count(0)
+    expect(gm.locator(".pick :checked")).to_have_accessible_name("Tick Rat 2")
 
 
 def test_a_target_number_and_a_difficulty_give_way_to_each_other(room, table):

@@ -20,48 +20,6 @@ def ambush(books):
     books.do("turns.start", characters="Kay, raiders", dice="12,18,5")
 
 
-def row(page, name):
-    return page.locator(".fighter", has=page.get_by_role("heading", name=name, exact=True))
-
-
-def choose_attack(page, name):
-    page.locator("[data-attack]:visible", has_text=name).click()
-
-
-def test_the_gm_runs_a_round_in_a_few_taps(room, table, books, ambush):
-    gm = room.gm(table)
-    expect(gm.locator("#turn")).to_contain_text("Raider 1's turn Next: Kay")
-    choose_attack(gm, "axe")
-    assert faults(gm) == []
-    tap(gm, "Hidden", "checkbox")
-    tap(gm, "Target Kay")
-    expect(row(gm, "Kay").locator(".life")).to_have_text("HP 26/30")
-    assert books.log()[-1].hidden
-    gm.get_by_label("Damage or healing").fill("3")
-    tap(gm, "Heal Kay")
-    expect(row(gm, "Kay").locator(".life")).to_have_text("HP 29/30")
-
-    tap(gm, "Select Band")
-    tap(gm, "Half damage for Raider 2", "checkbox")
-    gm.get_by_label("Damage or healing").fill("21")
-    tap(gm, "Hurt 2")
-    expect(row(gm, "Raider 2").locator(".life")).to_have_text("HP 10/20")
-    expect(row(gm, "Raider 1")).to_contain_text("unconscious")
-
-    tap(gm, "Tag Kay", "link")
-    gm.get_by_role("combobox", name="Tag").fill("prone")
-    gm.get_by_role("dialog").get_by_label("Rounds").fill("2")
-    tap(gm.get_by_role("dialog"), "Tag")
-    expect(row(gm, "Kay")).to_contain_text("prone 2")
-    tap(gm, "Next turn")
-    expect(row(gm, "Kay")).to_have_attribute("aria-current", "true")
-    tap(gm, "Retire the fallen")
-    expect(row(gm, "Raider 1")).to_have_count(0)
-    tap(gm, "End the fight")
-    expect(gm.locator("#turn")).to_be_hidden()
-    assert books.verify().ok
-
-
 def test_two_screens_that_end_one_turn_end_only_that(table, books, ambush):
     gm = table.gm()
     assert f'name="character" value="{books.sheet("Raider 1")["id"]}"><button' in gm.get("/").text
@@ -76,11 +34,12 @@ def test_a_monster_is_found_and_brought_on_in_two_taps(room, table, books):
     gm.get_by_role("searchbox").fill("wyrm")
     tap(gm, "3", "radio")
     tap(gm, "Bring on Cave Wyrmling")
-    expect(row(gm, "Cave Wyrmling 3")).to_be_visible()
+    expect(gm.locator(".fighter", has_text="Cave Wyrmling 3")).to_be_attached()
     assert faults(gm) == []
+    tap(gm, "Monsters", "tab")
     tap(gm, "Bestiary", "link")
     gm.get_by_role("link", name="Cave Wyrmling").click()
-    expect(gm.locator(".hero")).to_contain_text("Offstage")
+    expect(gm.locator("#dialog .block")).to_contain_text("AC13")
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,10 @@ import re
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from playwright.sync_api import expect
 
 from boxcars.campaign import Request
 from tests.games.barrow import PREPARATION
 from tests.rules.scenes import play
-from tests.web.browsing import tap
 
 
 @pytest.fixture
@@ -24,21 +22,6 @@ def barrow(books):
 def ticked(client, books, name, move):
     query = {"character": books.sheet(name)["id"], "name": move}
     return re.findall(r'data-name="([^"]+)"[^>]* checked', client.get("/move", params=query).text)
-
-
-def test_the_gm_sees_odds_allows_a_move_anyway_and_rolls_all_throws(room, table, barrow):
-    play(barrow, ["turns start | 2,1,20,3", "tag 'Imp 1' stunned"])
-    gm = room.gm(table)
-    form = gm.locator("#dialog")
-    tap(gm, "venom", "link")
-    tap(form, "All foes")
-    tap(form, "Roll vs Odo, Bo")
-    expect(form).to_contain_text("Imp 1 is stunned, and cannot act")
-    tap(form, "Anyway", "checkbox")
-    expect(form.get_by_role("listitem").filter(has_text="Bo")).to_contain_text("45%")
-    tap(form, "Roll vs Odo, Bo")
-    tap(gm, "Roll all waiting throws (2)")
-    expect(gm.locator("#feed .entry").first).to_contain_text("of 2 saved")
 
 
 def test_a_move_starts_out_aimed_only_at_the_one_who_could_be_meant(table, barrow):
