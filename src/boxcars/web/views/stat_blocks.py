@@ -10,7 +10,14 @@ from boxcars.campaign.views.stat_text import StatText, stat_text
 from boxcars.kit import Fact
 from boxcars.web.views.cards import Card, card
 from boxcars.web.views.page import PageContext
-from boxcars.web.views.playable import MoveGroup, MoveRow, NumberGroup, Playable, Supply, playable
+from boxcars.web.views.playable import (
+    CounterRow,
+    MoveGroup,
+    MoveRow,
+    NumberGroup,
+    Playable,
+    playable,
+)
 from boxcars.web.views.render import link
 
 _DEFENCES = ("resists", "immune", "vulnerable")
@@ -42,13 +49,13 @@ class Block(msgspec.Struct, frozen=True):
         )
         return [one for one in groups if one.rows]
 
-    def supplies_for(self, passage: Passage) -> list[Supply]:
+    def supplies_for(self, passage: Passage) -> list[CounterRow]:
         """The counters that pay for several of its moves."""
         rolls = {roll for one in passage.paragraphs for roll in one.rolls}
         return [x.supply for x in self.playable.moves if x.supply and x.rows[0].name in rolls]
 
     @property
-    def uses(self) -> dict[str, Supply]:
+    def uses(self) -> dict[str, CounterRow]:
         """The counters that stand for a paragraph which is no move, by its name."""
         names = {one.name for one in self.text.paragraphs if not one.rolls}
         return {one.name: one for one in self.playable.counters if one.name in names}
