@@ -10,7 +10,7 @@ GROUPS = {
     "Between fights": (
         "ask asks contest countdown countdowns note rest pass give encounter encounters"
     ),
-    "Characters": "add sheet party set rename retire",
+    "Characters": "add sheet party set level learn rename retire",
     "Keeping the books": "waiting answer undo redo log end settle verify",
     "The campaign": (
         "new use campaigns rename-campaign settings rules import export backup restore"
