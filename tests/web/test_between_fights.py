@@ -35,7 +35,7 @@ def test_a_blind_ask_finds_a_phone_that_was_asleep_and_fills_the_tally(room, tab
 def test_a_countdown_is_hidden_shown_undone_and_redone(room, table, books):
     gm, ava = room.open(table.gm_link, LAPTOP), room.player(table, "Ava")
     tap(gm, "Countdown", "link")
-    gm.get_by_label("Name").fill("Alarm")
+    gm.get_by_label("Name", exact=True).fill("Alarm")
     gm.locator("#dialog").get_by_label("Only me").check()
     gm.locator("#dialog").get_by_role("button", name="Countdown").click()
     tap(gm, "+1 on Alarm")

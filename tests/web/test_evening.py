@@ -160,7 +160,7 @@ def test_a_gm_who_starts_with_nothing_never_needs_the_terminal(room, tmp_path):
         tap(gm, "More", "link")
         gm.get_by_role("link", name="Campaigns").click()
         tap(gm, "Open the sample")
-        expect(gm.get_by_role("heading", name="Goblin 1", exact=True)).to_be_visible()
+        expect(gm.locator(".fighter", has_text="Goblin 1")).to_be_visible()
         expect(phone.get_by_role("heading", name="Another campaign is open")).to_be_visible()
         gm.goto(gm.url + "campaigns")
         gm.get_by_label("A backup").set_input_files(backup.value.path())

@@ -90,7 +90,8 @@ def test_cards_show_state_and_tags_and_hidden_ones_only_to_the_gm(table, barrow)
     for words in ("Dying", "Failures 1", "attacks dis, checks dis; 1 hour", "Hold on", "WIS +0"):
         assert words in own
     assert 'value="death save"' in own and "jinxed" not in own
-    assert "jinxed (hidden)</b>: WIS -4" in table.gm().get("/").text
+    assert "jinxed (hidden)" in table.gm().get("/").text
+    assert "jinxed (hidden)</b>: WIS -4" in table.gm().get("/block?character=Bo").text
 
 
 def test_the_pad_says_whose_die_is_next(table, barrow):

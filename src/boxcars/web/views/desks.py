@@ -14,7 +14,7 @@ from boxcars.kit.play.followup import THROW
 from boxcars.text import same
 from boxcars.web.views.page import PageContext
 from boxcars.web.views.playable import MoveRow
-from boxcars.web.views.stat_blocks import Block, block, kind_of
+from boxcars.web.views.stat_blocks import BlockView, block, kind_of
 
 
 class OrderRow(msgspec.Struct, frozen=True):
@@ -56,7 +56,7 @@ class Desk(msgspec.Struct, frozen=True):
     rows: list[OrderRow]
     sides: dict[str, list[str]]
     """Ids, by the name of each side and group."""
-    block: Block | None
+    block: BlockView | None
     place: Fighter | None
     """The lair or the trap that is shown, if it is one."""
     passage: Passage | None
@@ -92,7 +92,7 @@ def _row(
         has_sheet=True,
         state=one.state,
         awaited=any(x.kind in (THROW, DYING) and x.owner == one.name for x in view.waiting),
-        tags=[f"{tag.name} {tag.left}".strip() for tag in one.worn],
+        tags=[f"{tag.name} {tag.left}".strip() + " (hidden)" * tag.hidden for tag in one.worn],
         armour=(armour, one.counters[armour].value) if armour else None,
         life=[Bar(x.name[:3] if x.name[4:] else x.name, x.left, x.full) for x in one.life],
     )

@@ -24,7 +24,7 @@ _DEFENCES = ("resists", "immune", "vulnerable")
 _SCREENFUL, _MOST_AT_HAND = 900, 8
 
 
-class Block(msgspec.Struct, frozen=True):
+class BlockView(msgspec.Struct, frozen=True):
     """All that is drawn of one fighter."""
 
     card: Card
@@ -115,13 +115,13 @@ def _opposed(view: PageContext, monster: SheetView) -> list[tuple[str, str]]:
     ]
 
 
-def block(view: PageContext, sheet: SheetView) -> Block:
+def block(view: PageContext, sheet: SheetView) -> BlockView:
     saved, order = view.campaign.saved_rolls(sheet.id), view.turns.order
     can_do, kind = playable(view, sheet, saved), kind_of(sheet)
     # What an import made to follow a hit, such as a poison's throw, needs no button of its own.
     followers = {one.then for one in saved if one.imported}
     moves = {one.name: one for one in can_do.rows if one.name not in followers}
-    return Block(
+    return BlockView(
         card(view, sheet),
         replace(can_do, checks=_worth_rolling(sheet, can_do.checks)),
         stat_text(sheet.stat_block, tuple(moves)),
