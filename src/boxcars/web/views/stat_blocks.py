@@ -1,5 +1,7 @@
 """Anyone's stat block, for the GM: their words, with each move beside those that tell of it."""
 
+from collections.abc import Iterator
+
 import msgspec
 from msgspec.structs import replace
 
@@ -8,6 +10,7 @@ from boxcars.campaign.views.passages import Passage
 from boxcars.campaign.views.sheets import SheetView
 from boxcars.campaign.views.stat_text import StatText, stat_text
 from boxcars.kit import Fact
+from boxcars.text import fold
 from boxcars.web.views.cards import Card, card
 from boxcars.web.views.page import PageContext
 from boxcars.web.views.playable import (
@@ -92,15 +95,16 @@ def kind_of(sheet: SheetView) -> str:
     return kind if sheet.monster and number.isdecimal() and "," not in kind else ""
 
 
-def _worth_rolling(sheet: SheetView, groups: list[NumberGroup]) -> list[NumberGroup]:
-    """Without the abilities of a monster that has none, or the rolls that are made on a tab."""
-
-    def is_blank(group: NumberGroup) -> bool:
-        kinds = {(one.figure, one.trained, one.score) for one in group.numbers}
-        return len(group.numbers) > 1 and kinds == {(group.numbers[0].figure, 0, None)}
-
-    is_bare = sheet.monster and not sheet.abilities
-    return [replace(one, leads=[]) for one in groups if not (is_bare and is_blank(one))]
+def _worth_rolling(sheet: SheetView, groups: list[NumberGroup]) -> Iterator[NumberGroup]:
+    """A monster is trained in what it has a number for, and may have no abilities to roll."""
+    given = {fold(name) for name in sheet.skills if sheet.monster}
+    for group in groups:
+        numbers = [replace(x, trained=1) if fold(x.name) in given else x for x in group.numbers]
+        is_blank = numbers[1:] and {(x.figure, x.trained) for x in numbers} == {
+            (numbers[0].figure, 0)
+        }
+        if sheet.abilities or not (sheet.monster and is_blank):
+            yield replace(group, numbers=numbers, leads=[])  # Those are rolled on a rule's tab.
 
 
 def _opposed(view: PageContext, monster: SheetView) -> list[tuple[str, str]]:
@@ -123,7 +127,7 @@ def block(view: PageContext, sheet: SheetView) -> BlockView:
     moves = {one.name: one for one in can_do.rows if one.name not in followers}
     return BlockView(
         card(view, sheet),
-        replace(can_do, checks=_worth_rolling(sheet, can_do.checks)),
+        replace(can_do, checks=list(_worth_rolling(sheet, can_do.checks))),
         stat_text(sheet.stat_block, tuple(moves)),
         moves,
         ", ".join(one.name for one in view.party if kind and kind_of(one) == kind),
