@@ -155,7 +155,8 @@ def desk(view: PageContext, wanted: str, during: str) -> Desk | None:
         return None
     places, sheets = {one.id: one for one in view.turns.order}, {one.id: one for one in view.party}
     monsters = [one for one in view.party if one.monster]
-    everyone = {**places, **{x.id: x for x in sorted(view.party, key=lambda x: x.monster)}}
+    everyone: dict[str, SheetView | Fighter] = {**places}
+    everyone |= {one.id: one for one in sorted(view.party, key=lambda one: one.monster)}
     now = view.turn_of.id if view.turn_of else ""
     moment = f"{view.info and view.info['round']}{now}"
     usual = now or (monsters[0].id if monsters else next(iter(everyone)))
