@@ -127,9 +127,10 @@ def fight(books, gm, phone):
     attacks = "//*[@data-attack][contains(., 'club')]"
     phone.press(lambda: phone.driver.find_element(By.XPATH, attacks), "the attack")
     phone.tap("Target Ogre")
-    gm.shows("main", "HP 36/40")
+    gm.shows("main", "36/40")
+    gm.tap("Hurt or heal Bram")
     gm.find("#amount input").send_keys("3")
-    gm.tap("Hurt Bram")
+    gm.tap("Hurt")
     phone.shows("main", "11/14")
     gm.tap("Next turn")
     for screen in (gm, phone):
