@@ -1,16 +1,17 @@
 """The page on which a move is made or edited."""
 
 import asyncio
+import re
 from typing import Any
 
 from msgspec.structs import replace
 
 from boxcars.campaign import Request
 from boxcars.campaign.service.builder import EntryBuilder
-from boxcars.core.rolls.saving import put_saved
 from boxcars.errors import Refusal
 from boxcars.kit import Character, Table
-from boxcars.kit.game.saved import SavedRoll, drop_saved, saved_rolls
+from boxcars.kit.game.saved import SavedRoll, drop_saved, saved_key, saved_rolls
+from boxcars.kit.state.documents import as_json
 from boxcars.text import quoted, same
 from boxcars.text.values import read_items
 from boxcars.web.context import Reply, RequestContext, Update
@@ -67,6 +68,19 @@ def own_move(ctx: RequestContext) -> Reply:
     )
 
 
+def _rename_within(table: Table, owner: str, old: str, new: str) -> None:
+    """The moves that run one go on doing so."""
+
+    def renamed(item: str) -> str:
+        return re.sub(rf"(?i)^{re.escape(old)}(?= ?[x×] ?[\d@]|$)", lambda _: new, item)
+
+    for one in saved_rolls(table.documents, owner) if old != new else ():
+        runs = [*map(renamed, one.routine)]
+        now = replace(one, routine=runs, then=renamed(one.then), boost=renamed(one.boost))
+        if now != one:
+            table.documents.put(saved_key(owner, one.name), as_json(now))
+
+
 def _saving(ctx: RequestContext, sent: FormBody, table: Table, id: str) -> Request:
     arguments = move_maker.MovePickers(table, table.cast[id]).arguments(sent.arguments)
     return Request("save", arguments, ctx.by, hidden=sent.hidden)
@@ -100,14 +114,15 @@ async def save_move(ctx: RequestContext) -> Update:
     id, request = await asyncio.to_thread(prepare)
 
     def keep_the_rest(table: Table) -> None:
-        """What `save` cannot be told stays as it was, and so does its place if it is renamed."""
+        """What `save` cannot be told stays as it was, and a new name takes the old one's place."""
         sent.review(table)
         who = table.cast[id]
         new = _named(table, who, str(request.arguments.get("name")))
         if old and new:
             drop_saved(table.documents, id, old)
             kept = replace(new, occasional=old.occasional, part=old.part, order=old.order)
-            put_saved(table, who, kept)
+            table.documents.put(saved_key(id, kept.name), as_json(kept))
+            _rename_within(table, id, old.name, kept.name)
 
     saved = await asyncio.to_thread(ctx.campaign.saved_rolls, id, by=ctx.by)
     old = next((one for one in saved if one.name == sent.editing), None)
