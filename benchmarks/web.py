@@ -150,7 +150,8 @@ def long_log(folder: Path) -> None:
 
 
 def taps(folder: Path) -> None:
-    barrow(path := folder / "barrow.boxcars").close()
+    with barrow(path := folder / "barrow.boxcars") as campaign:
+        campaign.do("set", character="Imp 1", counters="HP 999/999")
     with (
         Served(folder, "-c", path) as table,
         sync_playwright() as browsers,
