@@ -132,7 +132,8 @@ def _stats(
 ) -> list[tuple[str, str]]:
     """`shown` are the numbers that are on a button."""
     own = {name: sheet.counters[name].value for name in fixed}
-    known = rollable.numbers | own
+    # A monster's numbers are given whole, so those that would be worked out may not be its own.
+    known = own if sheet.monster else rollable.numbers | own
     listed = {found: known[found] for name in game.layout.stats if (found := same(name, known))}
     bars = {bar.name for bar in sheet.life}
     every = listed | own | sheet.abilities | sheet.skills
