@@ -132,6 +132,16 @@ def test_an_imported_sheet_names_its_class_among_its_features():
         ]
 
 
+def test_a_counter_under_a_longer_name_is_the_class_s_own():
+    monk = 'add Al --counters "Level 4, HP 20, Ki Points 1/4 short"'
+    with playing("5e", monk, "level Al --class Monk") as game:
+        assert (counters(game, "Al")["Ki Points"], "Ki" in counters(game, "Al")) == (
+            "2/5/short",
+            False,
+        )
+        assert moves(game, "Al")["Stunning Strike"].cost == "Ki Points"
+
+
 def test_a_higher_slot_pays_only_when_asked_and_adds_the_boost():
     learn = 'learn Odo "cure wounds, magic missile, mace"'
     with playing("5e", ODO, IMP, learn) as game:

@@ -134,7 +134,7 @@ def test_the_form_that_edits_a_move_loses_nothing(table, books):
     assert [name for name, one in moves(books, "Odo").items() if one != saved[name]] == ["frost"]
 
     form = Form(odo.get("/learn/own?character=Odo&name=Hold Person").text).body["arguments"]
-    assert form.keys() == {"pick", "character", "name"}
+    assert form.keys() == {"pick", "character", "name", "cost"}  # He has no Slot2 to pick.
     sent(odo, "/ui/move", "/learn/own?character=Odo&name=Rapier", {"name": "Pin"}, die="4")
     assert lines(books, "Odo")["Pin"] == "+4 to hit, 1d4+1 piercing"
     assert "Rapier" not in moves(books, "Odo")
@@ -176,6 +176,18 @@ def test_games_with_no_classes_have_the_pickers_that_fit(table, books):
     guest, picks = table.player(), {"ability:STR": "7", "move:Rifle": "on"}
     sent(guest, "/ui/make", "/make", {"name": "Cy", "skills": "Rifle-2"}, **picks)
     assert lines(books, "Cy") == {"Rifle": "Rifle +2, 3d6"}
+    books.do("rules", game="xceptional")
+    sent(
+        guest,
+        "/ui/make",
+        "/make",
+        {"name": "Xi", "abilities": "Luck 3"},
+        **{"ability:STR": "9", "skill:Aim": "2"},
+    )
+    assert [books.sheet("Xi")[one] for one in ("abilities", "skills")] == [
+        {"STR": 9, "Luck": 3},
+        {"Aim": 2},
+    ]
     books.do("rules", game="basic")
     sent(guest, "/ui/make", "/make", {"name": "Di"}, **{"counter:HP": "9", "ability:DEX": "14"})
     sent(guest, "/ui/move", "/learn/own?character=Di", {"name": "bow"}, bonus="1")

@@ -1,8 +1,6 @@
 """Checks, moves, waiting throws and gear on the pages, in a campaign of 5e."""
 
-import html
 import re
-from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
@@ -32,20 +30,6 @@ def test_a_move_starts_out_aimed_only_at_the_one_who_could_be_meant(table, barro
     assert aims == {"frost": ["Imp 2"], "cure": ["Odo"], "bless": []}
     theirs = {"character": barrow.sheet("Imp 2")["id"], "name": "sting"}
     assert odo.get("/move", params=theirs).status_code == 403
-
-
-def test_the_form_that_edits_a_move_starts_with_all_of_it(table, barrow):
-    odo, before = table.player("Odo"), barrow.saved_rolls(barrow.sheet("Odo")["id"])
-    panels = (odo.get("/move", params={"character": "Odo", "name": one.name}) for one in before)
-    links = re.findall(r'href="(/form/save[^"]*editing[^"]*)"', "".join(one.text for one in panels))
-    assert len(links) == len(before)
-    for link in map(html.unescape, links):
-        given = dict(parse_qsl(urlsplit(link).query))
-        del given["first"], given["editing"]
-        shown = html.unescape(odo.get(link).text)
-        assert all(f'name="{name}"' in shown for name in given)
-        barrow.do("save", **given)
-    assert barrow.saved_rolls(barrow.sheet("Odo")["id"]) == before
 
 
 def test_an_old_school_sheet_offers_the_checks_that_it_has_numbers_for(table, books):

@@ -46,9 +46,9 @@ def test_an_attack_gives_way_unasked_only_to_its_own_edit(table, books):
     books.do("save", **attack, damage="1d6")
     ava, body = table.player("Ava"), {"action": "save", "arguments": attack | {"damage": "2"}}
     assert "for 1d6 damage" in agreeing(ava, "/ui/do", body)
-    assert 'name="@editing" value="axe"' in ava.get("/form/save?editing=axe").text
+    assert 'name="@editing" value="axe"' in ava.get("/learn/own?character=Ava&name=axe").text
     edit = {"action": "save", "arguments": attack | {"damage": "3"}, "editing": "axe"}
-    assert ava.post("/ui/do", json=edit).status_code == 200
+    assert ava.post("/ui/move", json=edit).status_code == 200
 
 
 def test_notes_that_changed_under_an_open_form_are_asked_about(table, books):

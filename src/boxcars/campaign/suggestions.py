@@ -69,7 +69,7 @@ class Suggestions:
                 from boxcars.rulefiles.book_parsing import book_of
 
                 book = book_of(campaign.rules())
-                return {"classes": book.classes, "armour": book.armour, "book": book.moves}[source]
+                return book.moves if source == "book" else getattr(book, source)
             case "throws":
                 groups = (one for one in self._game.checks.values() if one.kind == "save")
                 return (name for group in groups for name in group.names)

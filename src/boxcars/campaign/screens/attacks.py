@@ -37,6 +37,12 @@ class AimedRoll(msgspec.Struct, frozen=True):
     """What it costs, with how much of that is left."""
     payers: dict[str, int] = {}
     """Where a higher counter may pay: what is left in each that can, lowest first."""
+    written: SavedRoll | None = None
+    """As it is saved. `saved` is what the lowest of those makes of it."""
+
+    def paid_from(self, payer: str) -> SavedRoll:
+        assert self.written
+        return paid_with(self.written, self.payers, payer)
 
     @property
     def payer(self) -> str:
@@ -133,8 +139,11 @@ def attacks_of(
             helps=_helps(one, saved),
             price=_price(one.cost, fighter),
             payers={name: counters[name].value for name in payers(one.cost, counters)},
+            written=written,
         )
-        for one in (paid_with(one, counters) for one in saved if is_aimed(one) and not one.part)
+        for written in saved
+        if is_aimed(written) and not written.part
+        for one in [paid_with(written, counters)]
     ]
     foes = [one for one in on_stage if one.monster != fighter.monster]
     foes = foes or [one for one in on_stage if one.id != fighter.id]

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from boxcars.core.characters.learning import Learner, book_in, level_of
+from boxcars.core.characters.learning import Learner, book_in, kept_as, level_of
 from boxcars.errors import Refusal
 from boxcars.kit import Character, Table, common
 from boxcars.kit.game.boosts import rank_of
@@ -111,7 +111,8 @@ def _move(
             spent[rank[0]] = sheet.maxima.get(name, 0) - sheet.counters[name]
         put_counter(table, who, Typed(name, None, None, ""))
     for name, due in now.items():
-        if not (own := sheet.counter(name)):
+        own = kept_as(who, name) if due.has_maximum else sheet.counter(name)
+        if not own or (own != name and own in now):
             if was.get(name) != due:  # Or else it was taken off by hand.
                 left = due.value - spent.pop((rank_of(name) or ("",))[0], 0)
                 value, most = (max(left, 0), due.value) if due.has_maximum else (due.value, None)
@@ -133,7 +134,7 @@ def _spell_out(book: Book, who: Character, had: tuple[str, str]) -> None:
             raise Refusal(f"The game has no class {quoted(sheet.calling)}. Did you mean {close}?")
         sheet.calling = known or sheet.calling
     if sheet.wears != had[1] and book.armour:
-        items = read_items(sheet.wears, "'wears'")
+        items = map(str, read_items(sheet.wears, "'wears'"))
         worn = [*{pick(x, book.armour, f"The game has no armour {quoted(x)}."): 0 for x in items}]
         if (suits := [one for one in worn if one in book.suits])[1:]:
             raise Refusal(f"{listed(suits)} cannot be worn together. Keep one.")

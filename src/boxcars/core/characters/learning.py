@@ -19,7 +19,7 @@ from boxcars.kit.game.sheet_values import SheetNumbers
 from boxcars.kit.parts.rule_parts import rules_of
 from boxcars.kit.play.common import LEVEL
 from boxcars.rulefiles.book import Book, Calling, Recipe
-from boxcars.text import listed, pick, quoted, same
+from boxcars.text import fold, listed, pick, quoted, same
 
 
 def book_in(table: Table) -> Book:
@@ -31,6 +31,17 @@ def book_in(table: Table) -> Book:
 def level_of(character: Character) -> int:
     sheet = common(character)
     return max(sheet.counters.get(sheet.counter(LEVEL) or "", 1), 1)
+
+
+def kept_as(character: Character, name: str) -> str | None:
+    """The sheet's counter for one of the game's. `Ki Points` will do for `Ki`."""
+    sheet, words = common(character), fold(name).split()
+    begun = [
+        one
+        for one in sheet.maxima
+        if all(mine == theirs for mine, theirs in zip(words, fold(one).split(), strict=False))
+    ]
+    return sheet.counter(name) or (begun[0] if len(begun) == 1 else None)
 
 
 class Learner:
@@ -49,10 +60,18 @@ class Learner:
         """Someone with no class may have what any class has."""
         return not (recipe.classes and self.calling) or self.calling.name in recipe.classes
 
+    def _cost(self, recipe: Recipe) -> str:
+        """As their sheet spells it."""
+        own = (self.calling.counters if self.calling else {}).keys()
+        name = next((one for one in own if f"{recipe.cost} ".startswith(f"{one} ")), "")
+        return (
+            recipe.cost.replace(name, kept_as(self._who, name) or name, 1) if name else recipe.cost
+        )
+
     def can_use(self, recipe: Recipe) -> bool:
         """They have the level for it, and what it costs."""
         counters = common(self._who).counters
-        costs = priced([recipe.cost], counters)
+        costs = priced([self._cost(recipe)], counters)
         has_means = all(same(name, counters) or payers(name, counters) for name, _ in costs)
         return recipe.level <= self.level and has_means
 
@@ -87,6 +106,7 @@ class Learner:
         return moves
 
     def _one_way(self, name: str, recipe: Recipe) -> Iterator[SavedRoll]:
+        recipe = replace(recipe, cost=self._cost(recipe))
         move = cooked(self._table, self.book.making, self._who, name, recipe)
         if not recipe.times:
             yield move
@@ -117,7 +137,8 @@ class Learner:
         for name, recipe in moves.items():
             ways = {word: way for word, way in recipe.also.items() if way.level > max(since, 1)}
             if ways and same(name, saved):
-                others = [f"{name} {word}" for word in recipe.also if word not in ways]
+                had = (word for word in ways if same(f"{word} {name}", saved))  # As imports put it.
+                others = [f"{name} {word}" for word in (*had, *(recipe.also.keys() - ways.keys()))]
                 taken += self.take([name], but=[*saved, *others])
         return [one.name for one in taken if not one.part]
 

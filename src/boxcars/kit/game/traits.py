@@ -2,7 +2,7 @@
 
 import re
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 from boxcars.errors import Refusal, TooLarge
 from boxcars.kit.arguments.params import Arg, param_from
@@ -99,8 +99,10 @@ def _set_wears(table: Table, character: Character, text: str | None) -> None:
 
 
 def trait_fields() -> list[Field]:
-    def field(name: str, help: str, get: Getter, set: Setter, at: str = "", **more: Any) -> Field:
-        arg = Arg(help, rare=True, **{"longest": 2000} | more)
+    def field(
+        name: str, help: str, get: Getter, set: Setter, at: str = "", suggest: str = ""
+    ) -> Field:
+        arg = Arg(help, rare=True, longest=200 if suggest else 2000, suggest=suggest)
         param = param_from(name, Annotated[str, arg])
         return Field(param, (CORE, at or name), get, set, players=True)
 
@@ -116,7 +118,6 @@ def trait_fields() -> list[Field]:
             lambda character: common(character).calling,
             _set_class,
             "calling",
-            longest=200,
             suggest="classes",
         ),
         field(
@@ -124,7 +125,6 @@ def trait_fields() -> list[Field]:
             "The armour that gives their AC, such as 'Leather, Shield'.",
             lambda character: common(character).wears,
             _set_wears,
-            longest=200,
             suggest="armour",
         ),
         field(

@@ -7,28 +7,27 @@ import asyncio
 from collections.abc import Callable
 from typing import Any
 
-import msgspec
 from litestar.response import Redirect
 from msgspec.structs import replace
 
 from boxcars.campaign import Request
+from boxcars.campaign.making.draft import Draft, figures, modifiers
+from boxcars.campaign.making.picks import Picks, shelves, take_ticked
+from boxcars.campaign.making.rising import Rising, classes_to_ask
 from boxcars.campaign.service.builder import EntryBuilder
 from boxcars.campaign.views.sheets import SheetView
-from boxcars.core.characters.classes import bare_numbers, hit_points_at, in_step
-from boxcars.core.characters.learning import Learner, learn_moves, level_of
-from boxcars.core.characters.levels import classes_named
 from boxcars.errors import BoxcarsError, NotAllowed, Refusal
 from boxcars.kit import Character, Table
+from boxcars.kit.game.saved import saved_rolls
 from boxcars.kit.play.common import LEVEL
 from boxcars.rulefiles.book_parsing import book_of
-from boxcars.text import listed
 from boxcars.web.context import Reply, RequestContext, Update
 from boxcars.web.routes import play
 from boxcars.web.routes.controls import FormBody, request_of
 from boxcars.web.routing import route
-from boxcars.web.views import maker, render
+from boxcars.web.views import render
+from boxcars.web.views.other_fields import other_fields
 from boxcars.web.views.page import PageContext
-from boxcars.web.views.picks import Picks, shelves
 from boxcars.web.views.wording import page_words
 
 _STAND_IN = "Someone new"
@@ -55,13 +54,13 @@ def tried(ctx: RequestContext, draw: Callable[[EntryBuilder], dict[str, str]]) -
         return {"gist": render.part("rolling", "objection", page_words(error, ctx.rulebook))}
 
 
-def _draft(view: PageContext, sent: FormBody) -> maker.Draft:
+def _draft(view: PageContext, sent: FormBody) -> Draft:
     name = str(sent.arguments.get("character", ""))
     sheet = kept_sheet(view, name) if name else None
-    return maker.Draft(view.game, book_of(view.rules), sheet, Picks(sent.arguments))
+    return Draft(view.game, book_of(view.rules), sheet, Picks(sent.arguments))
 
 
-def _making(ctx: RequestContext, sent: FormBody, draft: maker.Draft) -> Request:
+def _making(ctx: RequestContext, sent: FormBody, draft: Draft) -> Request:
     # These two controls start out empty, and only add to what the pickers give.
     was = {key: one for key, one in sent.was.items() if key not in ("abilities", "trained")}
     request = request_of(ctx, replace(sent, action="set" if draft.sheet else "add", was=was))
@@ -92,12 +91,13 @@ def _make_slots(ctx: RequestContext, view: PageContext, sent: FormBody) -> dict[
         if request.arguments.keys() - {"character"}:
             builder.run(request)
         who = table.cast[draft.sheet.id] if draft.sheet else _made(table)[0]
-        made = maker.figures(table, who)
-        slots = pickers(maker.modifiers(table, who), made) | {"gist": part("gist", made, view.game)}
+        made = figures(table, who)
+        slots = pickers(modifiers(table, who), made) | {"gist": part("gist", made, view.game)}
         if view.keeps_sheets and not draft.sheet:
             is_ready = draft.calling or not draft.book.classes
             found = shelves(table, who, draft.picks) if is_ready else []
-            slots["moves"] = part("shelves", found, Learner(table, who).saved(), not is_ready)
+            given = [one.name for one in saved_rolls(table.documents, who.id) if not one.part]
+            slots["moves"] = part("shelves", found, given, not is_ready)
         return slots
 
     slots = tried(ctx, draw)
@@ -112,7 +112,7 @@ def make(ctx: RequestContext) -> Reply:
     return view.draw(
         "make.html",
         draft=draft,
-        groups=maker.other_fields(view, draft),
+        groups=other_fields(view, draft),
         slots=_make_slots(ctx, view, sent),
     )
 
@@ -128,8 +128,8 @@ async def do_making(ctx: RequestContext) -> Update:
     draft = await asyncio.to_thread(lambda: _draft(PageContext(ctx), sent))
 
     def take_moves(table: Table) -> None:
-        for one in _made(table) if draft.picks.ticked("move") else ():
-            learn_moves(table, one, draft.picks.ticked("move"))
+        for one in _made(table):
+            take_ticked(table, one, draft.picks)
 
     outcome = await play.perform(ctx, sent, lambda: _making(ctx, sent, draft), take_moves)
     if draft.sheet:
@@ -161,60 +161,13 @@ async def do_learning(ctx: RequestContext) -> Update:
     return Update(go=render.sheet_address(who), said=" ".join(outcome.notes))
 
 
-class Rising(msgspec.Struct, frozen=True):
-    """The next level, as its page offers it."""
-
-    sheet: SheetView
-    picks: Picks
-
-    def request(self, ctx: RequestContext) -> Request:
-        way, arguments = self.picks.text("life"), {"character": self.sheet.id}
-        arguments |= {"class": self.picks.text("class")} if "class" in self.picks else {}
-        if way == "real" and not self.picks.text("face"):
-            raise Refusal("Choose the face that your die shows.")
-        dice = self.picks.text("face") if way == "real" else None
-        return Request(
-            "level", arguments | {"roll": "on" if way == "roll" else "off"}, ctx.by, dice
-        )
-
-    def raise_abilities(self, table: Table) -> None:
-        who, numbers = table.cast[self.sheet.id], self.picks.numbers("ability")
-        if level_of(who) != self.picks.number("level"):
-            raise Refusal(f"{who}'s level has changed since this page was opened. Open it again.")
-        with in_step(table, who):
-            for name, more in numbers.items():
-                score = bare_numbers(table, who).get(name)
-                if more and score is not None:
-                    who.abilities[name] = score + more
-        table.cast.save()
-
-
-def _level_slots(ctx: RequestContext, sheet: SheetView, picks: Picks) -> dict[str, str]:
+def _level_slots(ctx: RequestContext, rising: Rising) -> dict[str, str]:
     def draw(builder: EntryBuilder) -> dict[str, str]:
-        table, who = builder.table, builder.table.cast[sheet.id]
-        before, rising = maker.figures(table, who), Rising(sheet, picks)
-        offered, had = Learner(table, who).offered(), Learner(table, who).saved()
-        known = {"class": picks.text("class")} if "class" in picks else {}
-        face = picks.text("face") if picks.text("life") == "real" else ""
-        builder.run(Request("level", {"character": sheet.id} | known, ctx.by, face or None))
-        learner = Learner(table, who)
-        calling, book, level = learner.calling, learner.book, learner.level
-        assert calling
-        scores = maker.Draft(table.game, book, sheet, picks).abilities()
-        raises = scores if str(level) in calling.raises else []
-        rising.raise_abilities(table)
-        now = maker.figures(table, who)
-        changes = {x: (before.get(x), one) for x, one in now.items() if before.get(x) != one}
-        changes.pop(LEVEL, None)
-        usual = hit_points_at(book, calling, level, bare_numbers(table, who))
-        die = calling.hit_die if level <= calling.last_die else None
-        new = [name for name in learner.offered() if name not in offered]
-        given = [name for name in learner.saved() if name not in had]
-        is_rolled = picks.text("life") in ("roll", "real") and not face
+        found = rising.tried(builder)
         return {
-            "choices": part("rising", die, usual, raises, book.making.raise_by),
-            "changes": part("changes", changes, table.game, given, is_rolled),
-            "moves": part("shelves", shelves(table, who, picks, new), [], False, True),
+            "choices": part("rising", found),
+            "changes": part("changes", found, builder.table.game),
+            "moves": part("shelves", found.shelves, [], False, True),
             "gist": "",
         }
 
@@ -225,11 +178,12 @@ def _level_slots(ctx: RequestContext, sheet: SheetView, picks: Picks) -> dict[st
 def level(ctx: RequestContext) -> Reply:
     view = PageContext(ctx)
     sheet, book = kept_sheet(view, ctx.text("character")), book_of(view.rules)
-    named = classes_named(book, sheet.calling, sheet.features)
-    reached = max(maker.Draft(view.game, book, sheet, Picks({})).held(LEVEL) or 1, 1) + 1
-    asks = book.classes and not named
-    slots = {} if asks else _level_slots(ctx, sheet, Picks({"pick": {"level": reached}}))
-    classes = list(book.classes) if asks else []
+    reached = max(Draft(view.game, book, sheet, Picks({})).held(LEVEL) or 1, 1) + 1
+    classes, rising = (
+        classes_to_ask(book, sheet),
+        Rising(sheet, Picks({"pick": {"level": reached}})),
+    )
+    slots = {} if classes else _level_slots(ctx, rising)
     return view.draw("level.html", maker=sheet, reached=reached, classes=classes, slots=slots)
 
 
@@ -240,25 +194,15 @@ def _rising(ctx: RequestContext, sent: FormBody) -> Rising:
 
 @route("POST /ui/level/trial")
 def try_level(ctx: RequestContext) -> Update:
-    rising = _rising(ctx, ctx.read(FormBody))
-    return Update(fill=_level_slots(ctx, rising.sheet, rising.picks))
+    return Update(fill=_level_slots(ctx, _rising(ctx, ctx.read(FormBody))))
 
 
 @route("POST /ui/level")
 async def do_level(ctx: RequestContext) -> Update:
-    rising = await asyncio.to_thread(_rising, ctx, sent := ctx.read(FormBody))
-    sheet, life = rising.sheet, list[str]()
-
-    def finish(table: Table) -> None:
-        rising.raise_abilities(table)
-        if names := rising.picks.ticked("move"):
-            learn_moves(table, table.cast[sheet.id], names)
-        now = maker.figures(table, table.cast[sheet.id])
-        life[:] = [f"{now.get(bar.name)} {bar.name}" for bar in sheet.life if bar.name in now]
-
-    await play.perform(ctx, sent, lambda: rising.request(ctx), finish)
-    said = (
-        f"{sheet.name} is level {rising.picks.number('level')}"
-        + f", with {listed(life)}" * bool(life)
-    )
-    return Update(go=render.sheet_address(sheet.id), said=f"{said}.")
+    sent = ctx.read(FormBody)
+    rising = await asyncio.to_thread(_rising, ctx, sent)
+    await play.perform(ctx, sent, lambda: rising.request(ctx.by), rising.finish_with_moves)
+    sheet = await asyncio.to_thread(ctx.campaign.sheet_view, rising.sheet.id, by=ctx.by)
+    life = "".join(f", with {bar.full} {bar.name}" for bar in sheet.life[:1] if bar.full)
+    said = f"{sheet.name} is level {rising.picks.number('level')}{life}."
+    return Update(go=render.sheet_address(sheet.id), said=said)

@@ -7,6 +7,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from boxcars.campaign import Request
+from boxcars.campaign.making import move_pickers
+from boxcars.campaign.making.picks import in_plain_words
 from boxcars.campaign.service.builder import EntryBuilder
 from boxcars.errors import Refusal
 from boxcars.kit import Character, Table
@@ -19,9 +21,8 @@ from boxcars.web.routes import play
 from boxcars.web.routes.controls import FormBody
 from boxcars.web.routes.making import kept_sheet, part, tried
 from boxcars.web.routing import route
-from boxcars.web.views import forms, move_maker, render
+from boxcars.web.views import forms, render
 from boxcars.web.views.page import PageContext
-from boxcars.web.views.picks import in_plain_words
 
 _STAND_IN = "This move"
 
@@ -42,9 +43,9 @@ def own_move(ctx: RequestContext) -> Reply:
     view, whose, name = PageContext(ctx), ctx.text("character"), ctx.text("name")
     id = _owner(view, whose)
 
-    def read(builder: EntryBuilder) -> tuple[move_maker.MovePickers, SavedRoll | None, Any]:
+    def read(builder: EntryBuilder) -> tuple[move_pickers.MovePickers, SavedRoll | None, Any]:
         table, who = builder.table, builder.table.cast[id]
-        pickers, move = move_maker.MovePickers(table, who), _named(table, who, name)
+        pickers, move = move_pickers.MovePickers(table, who), _named(table, who, name)
         if name and (move is None or move.rows):
             raise Refusal(f"{who} has no move called {quoted(name)}. Choose one on their sheet.")
         return pickers, move, pickers.opened(move) if move else (pickers.blank(), {})
@@ -52,7 +53,7 @@ def own_move(ctx: RequestContext) -> Reply:
     pickers, move, (values, rest) = ctx.campaign.trial(read, by=ctx.by)
     form = forms.derive(view, view.action("save"), rest | {"character": whose})
     controls = {one.param.name: one for group in form.groups for one in group.controls}
-    shown = (*move_maker.AS_TEXT, *move_maker.UNPICKED, *["skill"] * (not pickers.by_skill))
+    shown = (*move_pickers.AS_TEXT, *move_pickers.UNPICKED, *["skill"] * (not pickers.by_skill))
     return view.draw(
         "own_move.html",
         maker=view.sheet(id),
@@ -60,9 +61,9 @@ def own_move(ctx: RequestContext) -> Reply:
         move=move,
         m=pickers,
         v=values,
-        kinds=move_maker.KINDS,
-        dice=move_maker.DICE,
-        one_die=move_maker.ONE_DIE,
+        kinds=move_pickers.KINDS,
+        dice=move_pickers.DICE,
+        one_die=move_pickers.ONE_DIE,
         folded=[controls[one] for one in shown if one != "skill" or one in rest],
         unfolded=any(one in rest for one in shown if one != "magical"),
     )
@@ -82,7 +83,7 @@ def _rename_within(table: Table, owner: str, old: str, new: str) -> None:
 
 
 def _saving(ctx: RequestContext, sent: FormBody, table: Table, id: str) -> Request:
-    arguments = move_maker.MovePickers(table, table.cast[id]).arguments(sent.arguments)
+    arguments = move_pickers.MovePickers(table, table.cast[id]).arguments(sent.arguments)
     return Request("save", arguments, ctx.by, hidden=sent.hidden)
 
 

@@ -10,7 +10,6 @@ from boxcars.campaign.views.checks import CheckView, Rollable
 from boxcars.campaign.views.move_lines import MoveLine
 from boxcars.campaign.views.passages import passages
 from boxcars.campaign.views.sheets import SheetView
-from boxcars.core.rolls.moves.boosting import paid_with
 from boxcars.errors import Refusal
 from boxcars.kit.game.saved import SavedRoll
 from boxcars.kit.play.host import HostGame
@@ -89,15 +88,12 @@ def price_of(game: HostGame, move: AimedRoll) -> str:
     return re.sub(r"(?:^|(?<=, ))[^,(×]*[^,(× ]", lambda one: game.layout.label(one[0]), move.price)
 
 
-def _payers(
-    view: PageContext, maker: SheetView, move: AimedRoll, saved: SavedRoll | None
-) -> list[dict[str, str | None]]:
+def _payers(view: PageContext, maker: SheetView, move: AimedRoll) -> list[dict[str, str | None]]:
     found: list[dict[str, str | None]] = []
-    for name, left in move.payers.items() if saved and len(move.payers) > 1 else ():
-        assert saved
-        paid = paid_with(saved, maker.counters, name)
-        line = view.campaign.move_lines(maker.id, [paid], view.by)[saved.name]
-        label = f"{view.game.layout.label(name)} ({left})" + f": {line.effect}" * bool(saved.boost)
+    for name, left in move.payers.items() if len(move.payers) > 1 else ():
+        paid = move.paid_from(name)
+        line = view.campaign.move_lines(maker.id, [paid], view.by)[paid.name]
+        label = f"{view.game.layout.label(name)} ({left})" + f": {line.effect}" * bool(paid.boost)
         found.append({"value": name, "label": label, "figure": None})
     return found
 
@@ -160,7 +156,7 @@ def move_form(view: PageContext, maker: SheetView, name: str, at: Sequence[str])
         has_damage,
         ways,
         price_of(view.game, move),
-        _payers(view, maker, move, next((one for one in rolls if one.name == name), None)),
+        _payers(view, maker, move),
         any(one.name == name for one in campaign.saved_rolls(maker.id, by=view.by)),
         _guesses(view, move)
         if has_damage and any(not (one.open or one.counters) for one in likely)

@@ -36,7 +36,7 @@ def to_resist(table: Table, making: Making, recipe: Recipe) -> str:
         return recipe.throw
     own = modifier(recipe.ability) or "0"
     number = re.sub(r"(?i)@ability\.mod\b", lambda _: own, making.difficulty)
-    return f"{recipe.throw} " + re.sub(r" ?([-+]) ?", r"\1", number)
+    return f"{check.name} " + re.sub(r" ?([-+]) ?", r"\1", number)
 
 
 def _amount(recipe: Recipe, dice: str) -> str:

@@ -1,4 +1,4 @@
-"""What the pages that make a character share: their pickers, and the game's moves to tick."""
+"""What pickers sent, and the game's moves as they are offered to be ticked."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from boxcars.campaign.views.move_lines import move_lines
-from boxcars.core.characters.learning import Learner
+from boxcars.core.characters.learning import Learner, learn_moves
 from boxcars.core.rolls.moves.linking import MoveBook
 from boxcars.kit import Character, Table
 from boxcars.kit.game.saved import SavedRoll
@@ -82,6 +82,11 @@ def in_plain_words(table: Table, maker: Character, move: SavedRoll, *parts: Save
         move.concentrate and "concentration",
     ]
     return ", ".join(one for one in words if one)
+
+
+def take_ticked(table: Table, who: Character, picks: Picks) -> None:
+    if names := picks.ticked("move"):
+        learn_moves(table, who, names)
 
 
 def shelves(

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from boxcars.campaign.making.picks import PICK, Picks
 from boxcars.campaign.screens.attacks import saved_as
 from boxcars.core.characters.learning import Learner
 from boxcars.core.rolls.moves.recipes import cooked, modifier, to_hit, to_resist
@@ -16,7 +17,6 @@ from boxcars.kit.game.checks import checks_of, named_check
 from boxcars.kit.game.life import life_counter
 from boxcars.kit.game.saved import SavedRoll
 from boxcars.rulefiles.book import Recipe
-from boxcars.web.views.picks import PICK, Picks
 
 KINDS = {
     "attack": "Attack",

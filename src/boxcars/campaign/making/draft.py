@@ -1,4 +1,4 @@
-"""The page on which a character is made or edited, and the one on which they gain a level."""
+"""A character who is being made or edited: what the pickers offer, and what they come to."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -6,29 +6,18 @@ from typing import Any
 
 import msgspec
 
+from boxcars.campaign.making.picks import PICK, NumberBox, Picks
 from boxcars.campaign.views.sheets import SheetView
 from boxcars.core.characters.classes import bare_numbers
 from boxcars.errors import Refusal
 from boxcars.kit import Character, Table, common
 from boxcars.kit.game.counters import gap_after
-from boxcars.kit.game.fields import fields_of
 from boxcars.kit.game.sheet_values import short_name
 from boxcars.kit.play.common import AC, HP, LEVEL
 from boxcars.kit.play.host import HostGame
 from boxcars.rulefiles.book import Book, Calling
 from boxcars.text import same
-from boxcars.text.values import read_scores
-from boxcars.web.views import forms
-from boxcars.web.views.page import PageContext
-from boxcars.web.views.picks import PICK, NumberBox, Picks
-
-SKILLS = "skills"
-_PICKED = ("name", "character", "class", "wears")
-"""The fields that the pickers stand in for."""
-_BESIDE_THE_PICKERS = {
-    "abilities": ("other abilities", "Any that are not above, such as 'Luck 12'."),
-    "trained": ("other training", "Such as a tool or a language."),
-}
+from boxcars.text.values import MAX_NUMBER, read_scores
 
 
 class Training(msgspec.Struct, frozen=True):
@@ -159,8 +148,9 @@ class Draft:
             usual = self._usual_scores() if kind == "ability" else {}
             if numbers := usual | picks.numbers(kind):
                 more = given.get(field) or {}
-                more = read_scores(more, field, numberless=True) if isinstance(more, str) else more
-                given[field] = numbers | more
+                given[field] = numbers | read_scores(
+                    more, field, -MAX_NUMBER, MAX_NUMBER, numberless=True
+                )
         touched = dict.fromkeys([*picks.under("trained"), *picks.under("twice")])
         trained = [f"{x} x{times}" if (times := self._times(x)) else f"{x} none" for x in touched]
         level = [f"{LEVEL} {picks.number('level')}"] * bool(
@@ -170,32 +160,6 @@ class Draft:
             if items:
                 given[field] = ", ".join(filter(None, [*items, given.get(field)]))
         return given | ({} if (wears := self._wears()) is None else {"wears": wears})
-
-
-def other_fields(view: PageContext, draft: Draft) -> list[forms.FoldedControls]:
-    """The fields for which there is no picker: skills first, and each rule's by its title."""
-    sheet, game = draft.sheet, draft.game
-    given = {"character": sheet.name} if sheet else {}
-    form = forms.derive(view, view.action("set" if sheet else "add"), given)
-    titles = {rule.name: rule.title for rule in view.rules}
-    of_rule = {one.param.name: titles.get(one.rule) for one in fields_of(view.rules)}
-    has_skills = any(one.any_skill for one in game.checks.values()) or not (
-        game.has_classes or draft.skills()
-    )
-    groups: dict[str, list[forms.Control]] = {SKILLS: [], "": []}
-    more = []
-    for control in (one for group in form.groups for one in group.controls):
-        name = control.param.name
-        if name in _BESIDE_THE_PICKERS:
-            label, help = _BESIDE_THE_PICKERS[name]
-            more.append(forms.Control(control.param.but(label=label, help=help)))
-        elif name == "gear" or (name == "skills" and has_skills):
-            groups["" if name == "gear" else SKILLS].append(control)
-        elif title := of_rule.get(name):
-            groups.setdefault(title, []).append(control)
-        elif name not in _PICKED or (name == "class" and not game.has_classes):
-            more.append(control)
-    return [forms.FoldedControls(*one) for one in (*groups.items(), ("More", more))]
 
 
 def figures(table: Table, who: Character) -> dict[str, int]:
