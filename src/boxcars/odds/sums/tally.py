@@ -135,6 +135,12 @@ def negate(tally: Tally) -> Tally:
     return Tally([-value for value in reversed(tally.values)], tally.ways[::-1], tally.total)
 
 
+def shifted(tally: Tally, by: Value) -> Tally:
+    if isinstance(tally.values, range):
+        return evenly(tally.low + by, tally.step, tally.ways, tally.total)
+    return Tally([value + by for value in tally.values], tally.ways, tally.total)
+
+
 def pairwise(left: Tally, right: Tally, function: Callable[[Value, Value], Value]) -> Tally:
     found: dict[Value, int] = {}
     others = list(right.pairs())

@@ -1,0 +1,137 @@
+"""Runs a whole program: its settings, its definitions and its outputs."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from boxcars.anydice.calls import Routine
+from boxcars.anydice.dice import Rollable, Thing
+from boxcars.anydice.limits import MAX_CALLS, MAX_NAME, MAX_OUTPUTS, Meter
+from boxcars.anydice.machine import Machine
+from boxcars.anydice.parser import parse
+from boxcars.anydice.tree import Construct
+from boxcars.errors import TooLarge, TooSlow
+from boxcars.odds import costs, progress
+from boxcars.odds.budget import (
+    SCRIPT_SECONDS,
+    OutOfTime,
+    OverBudget,
+    check_table,
+    for_question,
+    no_collection,
+)
+from boxcars.odds.distribution import Distribution, from_tally, from_weights
+
+_ORDERS = ("highest first", "lowest first")
+_FRAMES_IN_A_CALL = 6
+
+
+class Outputs(NamedTuple):
+    """Each output's name and odds, and anything that the reader should know about them."""
+
+    results: list[tuple[str, Distribution[int]]]
+    notes: list[str]
+
+
+def run(text: str) -> Outputs:
+    program = parse(text)
+    try:
+        with no_collection(), progress.watching(lambda share: None), _deep_calls():
+            return Execution(text, program).outputs()
+    except (OverBudget, RecursionError) as reason:
+        kind = TooSlow if isinstance(reason, OutOfTime) else TooLarge
+        why = reason if isinstance(reason, OverBudget) else "its calls go too deep"
+        raise kind(
+            f"This AnyDice program is out of reach: {why}. Use fewer dice, passes or calls."
+        ) from None
+
+
+@contextmanager
+def _deep_calls() -> Iterator[None]:
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, MAX_CALLS * _FRAMES_IN_A_CALL + 1_000))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(usual)
+
+
+class Execution:
+    def __init__(self, text: str, program: Construct) -> None:
+        self._program = program
+        self._machine = Machine(text, program, Meter(for_question(SCRIPT_SECONDS)))
+        self._machine.routine = self._routine
+        self._ops = self._machine.ops
+        self._routines: dict[str, Routine] = {}
+        self._results: list[tuple[str, Distribution[int]]] = []
+        self._outcomes = self._bits = 0
+
+    def outputs(self) -> Outputs:
+        machine = self._machine
+        writer = machine.writer({})
+        writer.is_hot = False
+        writer.body(self._program, "  ")
+        functions = writer.functions
+        machine.names |= {
+            "output": self._output,
+            "change": self._change,
+            "define": lambda index: self._routine(functions[index].text).define(functions[index]),
+        }
+        try:
+            machine.function(writer, ())(machine.depth)
+        finally:
+            machine.meter.forget()
+        notes = [
+            f"[{shape}] changes one of its parameters. Here each roll starts with the value that "
+            "was passed. AnyDice can keep the change for the next roll, so its odds may differ."
+            for shape in sorted(machine.reassigning)
+        ]
+        return Outputs(self._results, notes)
+
+    def _routine(self, shape: str) -> Routine:
+        if shape not in self._routines:
+            self._routines[shape] = Routine(self._machine, shape)
+        return self._routines[shape]
+
+    def _output(self, at: int, value: Thing, *name: Any) -> None:
+        if len(self._results) == MAX_OUTPUTS:
+            raise OverBudget(f"it has more than {MAX_OUTPUTS:,} outputs")
+        die = self._ops.as_die(value) if isinstance(value, int) else self._ops.die(value)
+        odds = from_weights([], [], 1)
+        if not die.empty:
+            tally = self._ops.dice.tally(die)
+            self._outcomes += tally.size
+            self._bits += tally.size * tally.bits
+            check_table(self._outcomes, self._bits)
+            self._machine.meter.spend(costs.writing(tally.size, tally.bits))
+            odds = from_tally(tally)
+        title = "".join(map(_in_a_name, name)) if name else f"output {len(self._results) + 1}"
+        self._results.append((title[:MAX_NAME], odds))
+
+    def _change(self, setting: str, value: Thing | str, at: int, value_at: int) -> int:
+        """It gives the room for calls."""
+        machine, ops = self._machine, self._ops
+        machine.era += 1
+        if setting == "position order":
+            if value not in _ORDERS:
+                ops.refuse('The position order is "highest first" or "lowest first".', value_at)
+            ops.highest_first = value == _ORDERS[0]
+        elif setting not in ("explode depth", "maximum function depth"):
+            ops.refuse(
+                'The settings are "explode depth", "maximum function depth" and "position order".',
+                at,
+            )
+        elif not isinstance(value, int) or value < 1:
+            ops.refuse(f"The {setting} must be a number, 1 or more.", value_at)
+        elif setting == "explode depth":
+            ops.explode_depth = value
+        else:
+            machine.depth = value
+        return min(machine.depth, MAX_CALLS)
+
+
+def _in_a_name(piece: Thing | str) -> str:
+    if isinstance(piece, Rollable):
+        return piece.label
+    return ("{?}" if piece else "{}") if isinstance(piece, tuple) else str(piece)
