@@ -7,12 +7,16 @@ import msgspec
 
 from boxcars.kit.play.host import HostGame
 
-MAX_CHARACTERS = 30_000
+MAX_CHARACTERS = 60_000
 MAX_ITEMS = 20
 """Of sheet numbers, of settings, of actions, and of any one action's needs, inputs or changes."""
 MAX_FORMULA = 1_000
 
-GAME_KEYS = tuple(key for key in HostGame.__struct_fields__ if key != "name")
+BOOK_KEYS = ("making", "classes", "armour", "moves")
+GAME_KEYS = (
+    *(key for key in HostGame.__struct_fields__ if key not in ("name", "book")),
+    *BOOK_KEYS,
+)
 """What a game's file may hold besides the keys of any rule file."""
 DYING = "dying"
 """The one of those that a rule may have too."""
@@ -82,6 +86,7 @@ class Priced(Changes, frozen=True, kw_only=True, omit_defaults=True):
 class FileAction(Priced, frozen=True, kw_only=True, omit_defaults=True):
     """`[action.NAME]`. A `roll` of nothing but `ask` lines gives flags, and rolls nothing."""
 
+    label: str = ""
     help: str = ""
     gm: bool = False
     target: bool = False
@@ -91,6 +96,8 @@ class FileAction(Priced, frozen=True, kw_only=True, omit_defaults=True):
     say: str = ""
     choice: dict[str, Priced] = {}
     """By the name of a `choose` in the roll. No reroll takes any of this back."""
+    words: dict[str, str] = {}
+    """What players read in place of a name or an option of the roll. Empty words hide a name."""
 
 
 class RuleFile(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -1,7 +1,10 @@
 """What our pages' script calls. These routes are private, and may change with the pages."""
 
 import asyncio
+from functools import partial
+from typing import Annotated
 
+import msgspec
 from litestar.response import Stream
 from msgspec.structs import replace
 
@@ -12,7 +15,7 @@ from boxcars.kit import Table
 from boxcars.kit.game.fields import fields_of
 from boxcars.kit.play.common import CORE
 from boxcars.text.values import MAX_NAME, read_int
-from boxcars.web import feed
+from boxcars.web.access.limits import MAX_BUTTONS, MAX_PREVIEWS
 from boxcars.web.context import Reply, RequestContext, Update
 from boxcars.web.routes import play, replacing
 from boxcars.web.routes.api import Claim
@@ -121,6 +124,24 @@ async def preview(ctx: RequestContext) -> Update:
     return Update(fill=fill)
 
 
+class OddsBody(msgspec.Struct):
+    """The rolls that the buttons of one form would make."""
+
+    rolls: Annotated[list[FormBody], msgspec.Meta(max_length=MAX_BUTTONS)]
+    reach: int | None = None
+
+
+@route("POST /ui/odds")
+async def odds(ctx: RequestContext) -> list[str | None]:
+    """A word or two for each button, or nothing if its odds are not the sender's to know."""
+    sent = ctx.read(OddsBody)
+    plain = (replace(one, dice=None, seed=None, hidden=None) for one in sent.rolls)
+    requests = await asyncio.to_thread(lambda: [_request(ctx, one) for one in plain])
+    shape = partial(render.brief_odds, sent.reach)
+    with ctx.server.asking.one_for(f"{ctx.person}/True", MAX_PREVIEWS):
+        return await ctx.server.previews.ask_each(shape, ctx.campaign.path, requests)
+
+
 @route("POST /ui/advice")
 async def advise(ctx: RequestContext) -> Update:
     sent = replace(ctx.read(FormBody), dice=None, seed=None)
@@ -185,16 +206,9 @@ async def release(ctx: RequestContext) -> Update:
 
 @route("GET /ui/events")
 async def events(ctx: RequestContext) -> Stream:
-    return await play.events(ctx, ctx.number("after"), cards=True)
+    return await play.events(ctx, ctx.token, ctx.number("after"), play.card)
 
 
 @route("GET /ui/news")
 async def news(ctx: RequestContext) -> Reply:
-    """The events so far and no more, for a connection that carries no streams."""
-    listener = await play.listener(ctx, ctx.number("after"), cards=True)
-    found: list[tuple[feed.Listener, bytes]] = []
-    reached = None
-    # A long run of hidden entries moves the cursor and gives nothing.
-    while not found and reached != (reached := listener.cursor):
-        found = await asyncio.to_thread(feed.news, ctx.seats, [listener])
-    return Reply(b"".join(events for _, events in found), media_type="text/plain")
+    return await play.news(ctx, ctx.token, play.card)
