@@ -141,23 +141,25 @@ class Routine:
             self._machine.reassigning.add(self._shape)
         version = self._compiled(room, [column[0] for column in columns], True)
         cases, bits = prod(map(len, weights)), sum([max(ways).bit_length() for ways in weights])
-        self._meter.spend(costs.expanding_a_call(min(cases, 10**18), bits, 0, len(values)))
-        self._meter.spend(cases * (version.cost - costs.A_CALL))
+        each = version.cost - costs.A_CALL + costs.a_case_of_a_call(1, bits, 0, len(values))
+        self._meter.foresee(min(cases, 10**18) * each)
         # The first argument changes fastest, which a function that carries names can see.
         heads: list[Sequence[Any]] = [(room - 1,)]
         if self._carried:
             heads = [((room - 1, [values[self._names.index(name)] for name in self._carried]),)]
         results = starmap(version.run, product(*heads, *columns[::-1]))
-        return self._gathered(zip(results, _products(weights), strict=True), cases, bits)
+        return self._gathered(zip(results, _products(weights), strict=True), cases, each, bits)
 
-    def _gathered(self, results: Iterator[tuple[Any, int]], cases: int, bits: int) -> Rollable:
+    def _gathered(
+        self, results: Iterator[tuple[Any, int]], cases: int, each: float, bits: int
+    ) -> Rollable:
         found: dict[Any, int] = {}
         so_far = found.get
-        for _ in range(0, cases, _CASES_AT_ONCE):
+        for done in range(0, cases, _CASES_AT_ONCE):
+            self._meter.spend(costs.EXPANDING_A_CALL + each * min(cases - done, _CASES_AT_ONCE))
             for result, weight in islice(results, _CASES_AT_ONCE):
                 found[result] = so_far(result, 0) + weight
             check_table(len(found), len(found) * bits)
-            self._meter.spend(0)
         return self._ops.dice.mixed(found)
 
     def _size(self, place: int, die: Rollable) -> int:

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias, cast
 
 from boxcars.anydice.limits import BIG, MAX_DICE, Meter, too_big
 from boxcars.odds import costs
-from boxcars.odds.budget import OverBudget, check_bits
+from boxcars.odds.budget import OverBudget, check_bits, check_table
 from boxcars.odds.pools.ranks import ranks_sum
 from boxcars.odds.sums import repeats
 from boxcars.odds.sums import tally as tallies
@@ -26,6 +26,7 @@ from boxcars.odds.sums.tally import Tally
 # Dice with no more faces than this are told to be equal by their weights.
 _FEW_FACES = 64
 _NAMELESS = "d{?}"
+_LONG_BITS, _ROUNDED_BITS = 800, 384
 
 
 class Rollable:
@@ -74,7 +75,7 @@ class DiceMaker:
                 found = tuple(values), tally.ways
             else:
                 found = tuple(compress(values, tally.ways)), list(filter(None, tally.ways))
-            self._meter.hold(found[0], 48 * len(found[0]))
+            self._meter.made(48 * len(found[0]))
             self._meter.remember(("faces", die), found)
         return found
 
@@ -94,8 +95,22 @@ class DiceMaker:
     def _give(self, die: Rollable, tally: Tally) -> None:
         if not -BIG < tally.low <= tally.high < BIG:
             too_big()
-        die.tally = tally
-        self._meter.hold(die, 400 + tally.size * (80 + tally.bits // 8))
+        check_bits(tally.bits)
+        die.tally = tally = self._shortened(tally)
+        self._meter.made(400 + tally.size * (80 + tally.bits // 8))
+
+    def _shortened(self, tally: Tally) -> Tally:
+        """In a run that rounds, long weights lose their last bits, but no face is lost."""
+        if tally.bits <= _LONG_BITS:
+            return tally
+        self._meter.meet_long_fractions()
+        if not self._meter.rounds:
+            return tally
+        self._meter.spend(costs.divisions(tally.size, tally.bits, _ROUNDED_BITS))
+        ways = [(way << _ROUNDED_BITS) // tally.total or min(way, 1) for way in tally.ways]
+        # With one total for all rounded dice, a mix of them is no longer than each.
+        ways[ways.index(max(ways))] += (1 << _ROUNDED_BITS) - sum(ways)
+        return Tally(tally.values, ways, 1 << _ROUNDED_BITS)
 
     def _sum(self, terms: dict[Rollable, int]) -> Tally:
         known, key = self._known, frozenset(terms.items())
@@ -103,15 +118,22 @@ class DiceMaker:
             return cast(Tally, found)
         planner = self._planner()
         parts: list[tuple[Odds, int]] = []
+        bits = sum([(self.tally(die).bits - 1) * count for die, count in terms.items()])
+        if bits > _LONG_BITS:
+            self._meter.meet_long_fractions()
+        if self._meter.rounds and bits > 2 * _LONG_BITS:
+            parts = [(self._sum(half), 1) for half in _halves(terms)]
+            terms = {}
         for die, count in terms.items():
-            check_bits(min(count, BIG))
+            check_bits(bits)
             if ready := known.get(frozenset([(die, count)])):
                 parts.append((ready, 1))
             elif len(terms) == 1 and (fewer := known.get(frozenset([(die, count - 1)]))):
                 parts += (fewer, 1), (self.tally(die), 1)
             else:
                 parts.append((self.tally(die), count))
-        return cast(Tally, self._meter.remember(key, planner.finished(planner.add_powers(parts))))
+        total = self._shortened(planner.finished(planner.add_powers(parts)))
+        return cast(Tally, self._meter.remember(key, total))
 
     def _planner(self) -> Planner:
         self._meter.spend(costs.A_DIE)
@@ -156,8 +178,8 @@ class DiceMaker:
         if die is None:
             if not -BIG < shift < BIG:
                 too_big()
-            self._meter.hold(die := Rollable(terms, shift), 300 + 150 * len(terms))
-            self._meter.remember(key, die)
+            self._meter.made(150 * len(terms))
+            self._meter.remember(key, die := Rollable(terms, shift))
         return die
 
     def plain(self, sides: int) -> Rollable:
@@ -200,7 +222,7 @@ class DiceMaker:
             if max([abs(pool.shift), *(pool.terms or {}).values()]) >= BIG:
                 too_big()
             pool.count, pool.one, pool.label = size, one, f"{size}{one.label}"
-            self._meter.hold(pool, 300 + 150 * len(terms))
+            self._meter.made(150 * len(terms))
             self._meter.remember((count, die), pool)
         return pool
 
@@ -301,6 +323,15 @@ def check_dice(count: int) -> None:
 
 def _terms(die: Rollable) -> tuple[dict[Rollable, int], int]:
     return ({die: 1}, 0) if die.terms is None else (die.terms, die.shift)
+
+
+def _halves(terms: dict[Rollable, int]) -> list[dict[Rollable, int]]:
+    kinds = list(terms.items())
+    if len(kinds) > 1:
+        return [dict(kinds[::2]), dict(kinds[1::2])]
+    ((die, count),) = kinds
+    check_table(count, 0)
+    return [{die: count // 2}, {die: count - count // 2}]
 
 
 def _ranks(planner: Planner, start: int, stop: int, counts: tuple[int, ...], *dice: Tally) -> Odds:

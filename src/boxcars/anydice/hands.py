@@ -53,7 +53,7 @@ def hands(
     if not tidy and fall_count(len(die), count) * cells > _MAX_CELLS:
         raise _too_many()
     found = falls({(): 1}, die, count, tidy, pay)
-    meter.hold(found, len(found) * cells * 8)
+    meter.made(len(found) * cells * 8)
     meter.remember(key, found)
     return found
 

@@ -1,10 +1,9 @@
 """How large an AnyDice program and its values may be, and the meter that its work is paid on."""
 
-import sys
 from collections.abc import Hashable
 from typing import Any, NoReturn
 
-from boxcars.odds.budget import Budget, OverBudget
+from boxcars.odds.budget import Budget, OverBudget, too_slow
 
 MAX_CHARACTERS = 200_000
 MAX_NESTING = 50
@@ -15,12 +14,13 @@ MAX_DICE = 100_000
 MAX_CALLS = 2_000
 MAX_OUTPUTS = 5_000
 MAX_NAME = 1_000
-MAX_BYTES = 400_000_000
 
 BIG: int = 10**MAX_DIGITS
 # Work on a sequence this short is part of the price of any operation.
 SHORT = 16
-_BYTES_TO_REMEMBER = 500
+_BYTES_TO_REMEMBER, _MOST_BYTES = 500, 150_000_000
+# Once fractions grow long, exact work may take half of the time that is left, and this at most.
+_FOR_LONG_FRACTIONS = 8e9
 
 
 def too_big() -> NoReturn:
@@ -28,46 +28,37 @@ def too_big() -> NoReturn:
 
 
 class Meter:
-    """Pays for work, remembers results, and keeps what is held within the limit on memory."""
+    """Pays for work, and remembers as many of its results as a share of memory holds."""
 
-    def __init__(self, budget: Budget) -> None:
-        self.budget = budget
+    def __init__(self, budget: Budget, *, rounds: bool = False) -> None:
+        self.budget, self.rounds = budget, rounds
         self.spend = budget.spend
         self.known: dict[Hashable, Any] = {}
-        self._held: list[tuple[object, int]] = []
+        # What is held back from exact work, for a second run that rounds.
+        self.reserve = 0.0
         self._bytes = 0
-        self._next_count = MAX_BYTES // 4
+
+    def foresee(self, cost: float) -> None:
+        """Refuse at once what will be paid for bit by bit."""
+        if cost > self.budget.left:
+            raise too_slow()
 
     def remember(self, key: Hashable, value: Any) -> Any:
         self._bytes += _BYTES_TO_REMEMBER
-        if self._bytes > self._next_count:
-            self._count_again()
+        if self._bytes > _MOST_BYTES:
+            self.forget()
         self.known[key] = value
         return value
 
-    def hold(self, value: object, size: int) -> None:
-        """Count a value's bytes for as long as the program can still reach it."""
-        self._held.append((value, size))
+    def made(self, size: int) -> None:
+        """Count the bytes of a value that may be remembered."""
         self._bytes += size
-        if self._bytes > self._next_count:
-            self._count_again()
-
-    def _count_again(self) -> None:
-        self.known.clear()
-        kept, value = [], object()
-        unused = sys.getrefcount(value)
-        # The newest go first, as they may be all that holds the older ones.
-        while self._held:
-            value, size = self._held.pop()
-            if sys.getrefcount(value) > unused:
-                kept.append((value, size))
-        self._held = kept[::-1]
-        self._bytes = sum([size for _, size in kept])
-        self._next_count = self._bytes + MAX_BYTES // 4
-        if self._bytes > MAX_BYTES:
-            raise OverBudget("it would need too much memory")
 
     def forget(self) -> None:
-        """Free the memory now, since a finished run is a circle that only a collection frees."""
         self.known.clear()
-        self._held.clear()
+        self._bytes = 0
+
+    def meet_long_fractions(self) -> None:
+        if not self.reserve and not self.rounds:
+            self.reserve = max(self.budget.left / 2, self.budget.left - _FOR_LONG_FRACTIONS)
+            self.budget.left -= self.reserve

@@ -107,10 +107,11 @@ class Operators:
         self._not_a_die("A condition", at)
 
     def passes(self, values: Any, cost: float, may_end: bool, at: int) -> Any:
-        """What a loop goes over. One that `may_end` early is paid for as it goes."""
+        """What a loop goes over. One that `may_end` early is not refused for its length."""
         if type(values) is not tuple and type(values) is not range:
             self.refuse(f"A loop needs a sequence, but this is {kind_of(values)}. Put it in {{}}.", at)
-        if may_end and len(values) > _PASSES_AT_ONCE:
+        if len(values) > _PASSES_AT_ONCE:
+            self.meter.foresee(0 if may_end else cost * len(values))
             return chain.from_iterable(self._paced(values, cost))
         self.meter.spend(cost * len(values))
         return values
@@ -144,7 +145,7 @@ class Operators:
 
     def kept(self, sequence: tuple[int, ...]) -> tuple[int, ...]:
         if len(sequence) > SHORT:
-            self.meter.hold(self.paid(sequence), len(sequence) * 40)
+            self.meter.made(40 * len(self.paid(sequence)))
         return sequence
 
     def as_die(self, value: Thing) -> Rollable:

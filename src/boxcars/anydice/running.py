@@ -14,23 +14,33 @@ from boxcars.anydice.tree import Construct
 from boxcars.errors import TooLarge, TooSlow
 from boxcars.odds import costs, progress
 from boxcars.odds.budget import (
-    SCRIPT_SECONDS,
+    LongFractions,
     OutOfTime,
     OverBudget,
     check_table,
-    for_question,
+    for_script,
+    longer_wait,
     no_collection,
 )
 from boxcars.odds.distribution import Distribution, from_tally, from_weights
+from boxcars.text import quoted
 
 _ORDERS = ("highest first", "lowest first")
 _FRAMES_IN_A_CALL = 6
 
 
-class Outputs(NamedTuple):
-    """Each output's name and odds, and anything that the reader should know about them."""
+class Output(NamedTuple):
+    """`is_rounded` where exact fractions were out of reach, and the odds have 100 digits."""
 
-    results: list[tuple[str, Distribution[int]]]
+    name: str
+    odds: Distribution[int]
+    is_rounded: bool = False
+
+
+class Outputs(NamedTuple):
+    """With anything that the reader should know about them."""
+
+    results: list[Output]
     notes: list[str]
 
 
@@ -38,13 +48,33 @@ def run(text: str) -> Outputs:
     program = parse(text)
     try:
         with no_collection(), progress.watching(lambda share: None), _deep_calls():
-            return Execution(text, program).outputs()
+            return _exact_or_rounded(text, program)
     except (OverBudget, RecursionError) as reason:
-        kind = TooSlow if isinstance(reason, OutOfTime) else TooLarge
         why = reason if isinstance(reason, OverBudget) else "its calls go too deep"
-        raise kind(
-            f"This AnyDice program is out of reach: {why}. Use fewer dice, passes or calls."
-        ) from None
+        message = f"This AnyDice program is out of reach: {why}. Use fewer dice, passes or calls"
+        if isinstance(reason, OutOfTime):
+            raise TooSlow(message, *longer_wait(), ".") from None
+        raise TooLarge(message, ".") from None
+
+
+def _exact_or_rounded(text: str, program: Construct) -> Outputs:
+    """A die that is fed to itself can double its digits at each pass. Then the rest is rounded."""
+    meter = Meter(for_script(lambda: None))
+    exact = Execution(text, program, meter)
+    try:
+        return exact.outputs()
+    except (LongFractions, OutOfTime) as reason:
+        if isinstance(reason, OutOfTime) and not meter.reserve:
+            raise
+    meter.budget.left += meter.reserve
+    results, notes = Execution(text, program, Meter(meter.budget, rounds=True)).outputs()
+    rest = [one._replace(is_rounded=True) for one in results[len(exact.results) :]]
+    if rest:
+        notes.append(
+            f"From {quoted(rest[0].name)} on, the exact fractions are too long to work out. These "
+            "odds were rounded along the way, to more than 100 decimal places."
+        )
+    return Outputs(exact.results + rest, notes)
 
 
 @contextmanager
@@ -58,13 +88,13 @@ def _deep_calls() -> Iterator[None]:
 
 
 class Execution:
-    def __init__(self, text: str, program: Construct) -> None:
+    def __init__(self, text: str, program: Construct, meter: Meter) -> None:
         self._program = program
-        self._machine = Machine(text, program, Meter(for_question(SCRIPT_SECONDS)))
+        self._machine = Machine(text, program, meter)
         self._machine.routine = self._routine
         self._ops = self._machine.ops
         self._routines: dict[str, Routine] = {}
-        self._results: list[tuple[str, Distribution[int]]] = []
+        self.results: list[Output] = []
         self._outcomes = self._bits = 0
 
     def outputs(self) -> Outputs:
@@ -81,13 +111,14 @@ class Execution:
         try:
             machine.function(writer, ())(machine.depth)
         finally:
+            # A finished run is a circle of objects, which only a collection would free.
             machine.meter.forget()
         notes = [
             f"[{shape}] changes one of its parameters. Here each roll starts with the value that "
             "was passed. AnyDice can keep the change for the next roll, so its odds may differ."
             for shape in sorted(machine.reassigning)
         ]
-        return Outputs(self._results, notes)
+        return Outputs(self.results, notes)
 
     def _routine(self, shape: str) -> Routine:
         if shape not in self._routines:
@@ -95,7 +126,7 @@ class Execution:
         return self._routines[shape]
 
     def _output(self, at: int, value: Thing, *name: Any) -> None:
-        if len(self._results) == MAX_OUTPUTS:
+        if len(self.results) == MAX_OUTPUTS:
             raise OverBudget(f"it has more than {MAX_OUTPUTS:,} outputs")
         die = self._ops.as_die(value) if isinstance(value, int) else self._ops.die(value)
         odds = from_weights([], [], 1)
@@ -106,8 +137,8 @@ class Execution:
             check_table(self._outcomes, self._bits)
             self._machine.meter.spend(costs.writing(tally.size, tally.bits))
             odds = from_tally(tally)
-        title = "".join(map(_in_a_name, name)) if name else f"output {len(self._results) + 1}"
-        self._results.append((title[:MAX_NAME], odds))
+        title = "".join(map(_in_a_name, name)) if name else f"output {len(self.results) + 1}"
+        self.results.append(Output(title[:MAX_NAME], odds))
 
     def _change(self, setting: str, value: Thing | str, at: int, value_at: int) -> int:
         """It gives the room for calls."""

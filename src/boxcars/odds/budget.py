@@ -42,6 +42,10 @@ class OutOfTime(OverBudget):
     """The work is too long, though its answer may be small."""
 
 
+class LongFractions(OverBudget):
+    """The answer's weights would have too many digits."""
+
+
 class Budget:
     """`left` is the rest of the allowance, in nanoseconds."""
 
@@ -164,14 +168,14 @@ def check_cases(cases: float) -> None:
 
 def check_bits(bits: float) -> None:
     if bits > MAX_WEIGHT_BITS:
-        raise OverBudget(_TOO_LONG)
+        raise LongFractions(_TOO_LONG)
 
 
 def check_table(outcomes: int, table_bits: int, weight_bits: int = 0) -> None:
     if outcomes > MAX_OUTCOMES:
         raise OverBudget(f"it could have more than {MAX_OUTCOMES:,} outcomes")
     if weight_bits > MAX_WEIGHT_BITS or table_bits > MAX_TABLE_BITS:
-        raise OverBudget(_TOO_LONG)
+        raise LongFractions(_TOO_LONG)
 
 
 @contextmanager

@@ -116,9 +116,9 @@ following = _loop(8_000, case=150, products=1.9)
 
 # An AnyDice program: the Python that is written for it, and what that calls.
 WRITING_A_PART, A_PART, A_PASS, A_HELPER, A_POWER = 9_000, 14, 30, 250, 500
-A_CALL, FITTING_A_CALL, EACH_ITEM = 900, 3_000, 30
+A_CALL, FITTING_A_CALL, EXPANDING_A_CALL, EACH_ITEM = 900, 3_000, 15_000, 30
 A_DIE, A_SUM, EACH_TERM = 6_000, 2_500, 200
-expanding_a_call = _loop(15_000, case=200, value=15, products=1)
+a_case_of_a_call = _loop(case=200, value=15, products=1)
 listing_hands = _loop(3_000, case=550, value=15, products=2)
 
 
