@@ -1,4 +1,4 @@
-"""Coverage-guided fuzzing of dice text and scripts: the parser, the roller and exact odds.
+"""Coverage-guided fuzzing of dice text, scripts and AnyDice programs: parsers, roller and odds.
 
 atheris is no dependency of boxcars, so give it an environment of its own:
 
@@ -10,7 +10,7 @@ import sys
 
 import atheris
 
-with atheris.instrument_imports(include=["boxcars.notation", "boxcars.odds"]):
+with atheris.instrument_imports(include=["boxcars.anydice", "boxcars.notation", "boxcars.odds"]):
     from boxcars.dice import RandomDice
     from boxcars.errors import Refusal
     from boxcars.formula import roll
@@ -18,6 +18,7 @@ with atheris.instrument_imports(include=["boxcars.notation", "boxcars.odds"]):
     from boxcars.notation.reader import parse
     from boxcars.notation.writer import write
     from boxcars.odds.budget import allowing
+    from tests.anydice import generated as programs
     from tests.scripts.generated import check_any_text, mutated
 
 WORDS = (
@@ -33,7 +34,11 @@ def text_of(data):
 
 
 def check(data):
-    """Two inputs in three are a generated script, with the first bytes as its seed, and edits."""
+    """Most inputs are a generated script or program: the first bytes are its seed, then edits."""
+    if data[:1] >= b"\xa0":
+        edited = programs.mutated(int.from_bytes(data[:3]), data[3:15])
+        programs.check_any_program(edited if data[0] % 3 else programs.text_of(data[1:]))
+        return
     if len(data) > 3 and data[0] % 3:
         check_any_text(mutated(int.from_bytes(data[:3]), data[3:15]))
         return

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from boxcars.anydice import run_anydice
     from boxcars.campaign import Actor, Campaign, Outcome, Request, Rulebook, load_rules, register
     from boxcars.dice import Dice, Die, GivenDice, RandomDice
     from boxcars.errors import BoxcarsError, Refusal
@@ -32,13 +33,15 @@ __all__ = [
     "load_rules",
     "register",
     "roll",
+    "run_anydice",
 ]
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         # Lightest first, so that a program pays only for what it uses.
-        for layer in ("errors", "dice", "odds", "formula", "campaign") if name in __all__ else ():
+        layers = ("errors", "dice", "odds", "formula", "campaign")
+        for layer in ("anydice",) if name == "run_anydice" else layers * (name in __all__):
             module = import_module(f"boxcars.{layer}")
             if name in getattr(module, "__all__", vars(module)):
                 globals()[name] = getattr(module, name)

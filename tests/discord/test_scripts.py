@@ -16,3 +16,10 @@ def test_a_records_odds_are_given_by_field(table):
         "odds", text="ask n = 1; {top: highest(n d4), n: n}", **{"for": "n=1..2"}
     ).public
     assert "top:" in said and "3.12" in said
+
+
+def test_an_anydice_program_has_odds_but_no_roll(table):
+    program = 'output 3d(2d6) named "@everyone" output d{0, 1} \\ a coin \\'
+    said = table.ava("odds", text=program).public
+    assert "Read as an AnyDice program." in said and "21.00" in said
+    assert "gives odds only" in table.ava("roll", text=program).private

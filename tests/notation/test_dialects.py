@@ -75,8 +75,6 @@ REFUSED = """
 1d6>=4! | 1d6!cs>=4
 4d6!!>=7 | 4d6!!cs>=7
 1d20cf<3 | 1d20cs<3
-output 3d6 | : 3d6
-output d6 named "x" | : d6
 p 1d20 | hidden
 (advantage) 1d20 | after the dice
 2d10cs<d6 | brackets

@@ -120,3 +120,12 @@ def test_the_address_to_copy_is_the_one_that_others_can_reach(campaign, monkeypa
     with closing(state), ThreadPoolExecutor() as away_from_the_browsers_loop:
         page = away_from_the_browsers_loop.submit(asyncio.run, client.get("/lab")).result()
     assert 'data-copy="http://192.168.1.20:8066/lab"' in page.text
+
+
+def test_a_pasted_anydice_program_is_charted_and_its_faults_are_marked(room, table):
+    page = room.open(f"{table.address}/lab")
+    editor(page).fill('loop N over {2..3} {\n  output Nd(2d6) named "<b>[N]"\n}')
+    expect(page.locator(".report")).to_contain_text("Read as an AnyDice program.")
+    expect(page.locator(".legend li")).to_have_text(["<b>2 mean 14.00", "<b>3 mean 21.00"])
+    editor(page).fill("output 1\noutput 2d6 drop lowest")
+    expect(page.locator(".cm-lintRange-error")).to_have_text("drop")

@@ -5,7 +5,7 @@ from itertools import chain, islice, product, starmap
 from math import prod
 from typing import Any, NamedTuple
 
-from boxcars.anydice.dice import EMPTY, Rollable, Thing
+from boxcars.anydice.dice import AS_IT_IS, EMPTY, Rollable, Thing
 from boxcars.anydice.glances import Glance, glances, seen_by
 from boxcars.anydice.hands import Seen, hands
 from boxcars.anydice.library import LIBRARY
@@ -19,7 +19,6 @@ from boxcars.odds.budget import check_table
 from boxcars.odds.falls import fall_count
 from boxcars.odds.sums.polynomial import scaled
 
-_AS_IT_IS = {"n": int, "s": tuple, "d": Rollable}
 _CASES_AT_ONCE = 20_000
 # With fewer cases than this, it takes longer to find those that are alike than to run them.
 _WORTH_A_LOOK = 150
@@ -92,7 +91,7 @@ class Routine:
         self._meter.spend(costs.FITTING_A_CALL)
         for place, wanted in enumerate(self._wanted):
             value = values[place]
-            if wanted == "?" or type(value) is _AS_IT_IS[wanted]:
+            if wanted == "?" or type(value) is AS_IT_IS[wanted]:
                 continue
             if type(value) is int and wanted == "s":
                 values[place] = (value,)
@@ -167,7 +166,9 @@ class Routine:
             return self._ops.dice.tally(die).size
         return fall_count(self._ops.dice.tally(die.one or die).size, min(die.count, 10**6))
 
-    def _falls(self, place: int, die: Rollable, seen: Seen | None) -> tuple[Sequence[Any], list[int]]:
+    def _falls(
+        self, place: int, die: Rollable, seen: Seen | None
+    ) -> tuple[Sequence[Any], list[int]]:
         dice, is_number = self._ops.dice, self._wanted[place] == "n"
         if is_number and not seen:
             return dice.faces(die)
@@ -184,7 +185,7 @@ class Routine:
         if not self._function or self._carried:
             return None
         if place not in self._glances:
-            self._glances[place] = glances(self._function, self._names[place], self._machine.borrowing)
+            self._glances[place] = glances(self._function, place, self._machine.borrowing)
         if (found := self._glances[place]) is None:
             return None
         fixed = {name: values[n] for n, name in enumerate(self._names) if n not in rolled}

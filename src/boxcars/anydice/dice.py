@@ -55,6 +55,8 @@ EMPTY = _faceless(0)
 EMPTY_POOL = _faceless(1)
 
 Thing: TypeAlias = int | tuple[int, ...] | Rollable
+# What a parameter of each type takes without a change.
+AS_IT_IS = {"n": int, "s": tuple, "d": Rollable}
 
 
 class DiceMaker:
@@ -157,7 +159,9 @@ class DiceMaker:
         self._meter.spend(costs.A_DIE + costs.gcds(2, tally.bits, tally.bits))
         if (common := gcd(tally.total, *tally.ways)) > 1:
             self._meter.spend(costs.divisions(tally.size, tally.bits, common.bit_length()))
-            tally = Tally(tally.values, [way // common for way in tally.ways], tally.total // common)
+            tally = Tally(
+                tally.values, [way // common for way in tally.ways], tally.total // common
+            )
         if type(tally.values) is not range and tally.high - tally.low + 1 == tally.size:
             tally = tallies.evenly(tally.low, 1, tally.ways, tally.total)
         key = ("made", *tally.values, *tally.ways) if tally.size <= _FEW_FACES else None
@@ -294,7 +298,7 @@ class DiceMaker:
             return EMPTY_POOL
         tally = self.tally(counts)
         if tally.size > 1 and tally.low >= 0 and self.tally(die).size > 1:
-            check_bits(tally.high)
+            check_bits(int(tally.high))
             return self.planned(repeats.rolled_count, counts, die)
         cases: Counter[Rollable] = Counter()
         for count, way in zip(*self.faces(counts), strict=True):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from boxcars.anydice.dice import Rollable
+from boxcars.anydice.dice import AS_IT_IS, Rollable
 from boxcars.anydice.hands import Held, Seen
 from boxcars.anydice.library import LIBRARY
 from boxcars.anydice.operators import MIRRORED, Operators
@@ -20,7 +20,7 @@ class Glance(NamedTuple):
     """One way in which a parameter is read, with an `operand` that is the same for every hand.
 
     `how` is `length`, `sum`, `place`, `count`, `contains`, `compare`, or `test` to compare one die.
-    It is `n` or `s` where all the others hold only if the operand is a number or a sequence.
+    It is a type's letter where all the others hold only if the operand has that type.
     """
 
     how: str
@@ -32,16 +32,18 @@ class SeesAll(Exception):
     """The parameter is used in some other way."""
 
 
-def glances(function: Construct, name: str, borrowing: Borrowing) -> list[Glance] | None:
+def glances(function: Construct, place: int, borrowing: Borrowing) -> list[Glance] | None:
     """None if it may read all of the value."""
     try:
-        return Onlooker(function, borrowing, 0).at(name)
+        parameter = function.parts[place]
+        return Onlooker(function, parameter.kind, borrowing, 0).at(parameter.text)
     except SeesAll:
         return None
 
 
 class Onlooker:
-    def __init__(self, function: Construct, borrowing: Borrowing, depth: int) -> None:
+    def __init__(self, function: Construct, kind: str, borrowing: Borrowing, depth: int) -> None:
+        self._kind = kind
         self._block, self._borrowing, self._depth = function.parts[-1], borrowing, depth
         self._changing = assigned(self._block)
         self._assigned = {part.text for part in self._block.walk() if part.kind == "assign"}
@@ -100,14 +102,10 @@ class Onlooker:
         return place.kind != "number" and self._is_one_place(place)
 
     def _direct(self, part: Construct, direct: list[bool]) -> Iterator[Glance]:
+        is_arithmetic = part.kind == "chain" and set(part.text.split()) <= _SUMMING
         if part.kind == "chain" and part.text == "@" and not direct[0]:
             yield Glance("place", self._fixed(part.parts[0]))
-        elif part.kind == "chain" and set(part.text.split()) <= _SUMMING:
-            # An empty die before a sequence would hand it on whole.
-            if any(direct[1:]) and not direct[0] and set(part.text.split()) & {"+", "|"}:
-                yield Glance("n", self._fixed(part.parts[0]))
-            yield Glance("sum")
-        elif part.kind == "result" and not self._depth:
+        elif is_arithmetic or (part.kind == "result" and not self._depth):
             yield Glance("sum")
         elif part.kind == "unary" and part.text == "#":
             yield Glance("length")
@@ -150,7 +148,7 @@ class Onlooker:
             yield Glance("count", self._fixed(call.parts[1 - place]))
         elif not definitions and call.text == "? contains ?" and not place:
             yield Glance("contains", self._fixed(call.parts[1]))
-        elif len(definitions) == 1 and self._depth < _MOST_CALLS:
+        elif len(definitions) == 1 and self._depth < _MOST_CALLS and call.text not in LIBRARY:
             yield from self._inside(definitions[0], call, place)
         else:
             raise SeesAll
@@ -158,23 +156,24 @@ class Onlooker:
     def _inside(self, function: Construct, call: Construct, place: int) -> Iterator[Glance]:
         """What another function reads of it, with that one's operands put in this one's terms."""
         parameters = function.parts[:-1]
-        given = {one.text: (one.kind, value) for one, value in zip(parameters, call.parts, strict=True)}
-        if len(given) < len(parameters) or parameters[place].kind in "nd" or call.text in LIBRARY:
+        own, names = parameters[place], [one.text for one in parameters]
+        if own.kind not in (self._kind, "?"):
+            yield Glance("sum")
+            return
+        given = dict(zip(names, call.parts, strict=True))
+        kinds = {one.text: one.kind for one in parameters}
+        if len(given) < len(names):
             raise SeesAll
-        for glance in Onlooker(function, self._borrowing, self._depth + 1).at(parameters[place].text):
+        for glance in Onlooker(function, self._kind, self._borrowing, self._depth + 1).at(own.text):
             for part in glance.operand.walk():
-                if part.kind == "name" and part.text in given:
-                    kind, value = given[part.text]
-                    if kind == "d":
-                        raise SeesAll
-                    if kind != "?":
-                        yield Glance(kind, self._fixed(value))
+                if part.kind == "name" and kinds.get(part.text, "?") != "?":
+                    yield Glance(kinds[part.text], self._fixed(given[part.text]))
             yield glance._replace(operand=self._fixed(_put(glance.operand, given)))
 
 
-def _put(operand: Construct, given: Mapping[str, tuple[str, Construct]]) -> Construct:
+def _put(operand: Construct, given: Mapping[str, Construct]) -> Construct:
     if operand.kind == "name" and operand.text in given:
-        return given[operand.text][1]
+        return given[operand.text]
     return operand._replace(parts=tuple(_put(part, given) for part in operand.parts))
 
 
@@ -187,8 +186,8 @@ def seen_by(
     tests: list[Held] = []
     for (how, _, sign), value in found:
         kind = type(value)
-        if how in ("n", "s"):
-            if kind is not (int if how == "n" else tuple):
+        if how in AS_IT_IS:
+            if kind is not AS_IT_IS[how]:
                 return None
         elif kind is Rollable or (is_number and how not in ("compare", "count", "contains")):
             return None

@@ -57,7 +57,7 @@ def _contains_dice(ops: Operators, pool: Thing, wanted: Thing) -> Thing | None:
 
 
 def _absolute(planner: Planner, die: Tally) -> Odds:
-    return planner.apply(die, abs)
+    return planner.apply(die, lambda face: face if face > 0 else -face)
 
 
 def _either(plan: Callable[..., Odds]) -> Callable[..., Rollable]:

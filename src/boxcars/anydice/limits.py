@@ -5,7 +5,6 @@ from typing import Any, NoReturn
 
 from boxcars.odds.budget import Budget, OverBudget, too_slow
 
-MAX_CHARACTERS = 200_000
 MAX_NESTING = 50
 MAX_LOOPS = 16
 MAX_DIGITS = 300

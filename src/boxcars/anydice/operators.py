@@ -104,12 +104,14 @@ class Operators:
             return value
         if type(value) is tuple:
             self.refuse("A condition must be a number, but this is a sequence. Compare it.", at)
-        self._not_a_die("A condition", at)
+        return self.number(value, "A condition", at)
 
     def passes(self, values: Any, cost: float, may_end: bool, at: int) -> Any:
         """What a loop goes over. One that `may_end` early is not refused for its length."""
         if type(values) is not tuple and type(values) is not range:
-            self.refuse(f"A loop needs a sequence, but this is {kind_of(values)}. Put it in {{}}.", at)
+            self.refuse(
+                f"A loop needs a sequence, but this is {kind_of(values)}. Put it in {{}}.", at
+            )
         if len(values) > _PASSES_AT_ONCE:
             self.meter.foresee(0 if may_end else cost * len(values))
             return chain.from_iterable(self._paced(values, cost))
@@ -162,7 +164,9 @@ class Operators:
     def roll(self, count: Thing, faces: Thing) -> Rollable:
         if isinstance(count, Rollable):
             return self.dice.rolled(count, self.die(faces))
-        return self.dice.pool(count if isinstance(count, int) else self.total(count), self.die(faces))
+        return self.dice.pool(
+            count if isinstance(count, int) else self.total(count), self.die(faces)
+        )
 
     def negative(self, value: Thing) -> Thing:
         if isinstance(value, Rollable):
@@ -228,16 +232,18 @@ class Operators:
                 found += 1
         return found
 
-    def _on_dice(self, sign: str, left: Any, right: Any) -> Any:
+    def _on_dice(self, sign: str, left: Any, right: Any) -> Thing:
         dice = self.dice
         if type(left) is tuple:
             left = self.total(left)
-        if type(left) is Rollable and left.empty:
-            return self.negative(right) if sign == "-" else right if sign in "+|" else EMPTY
         if type(right) is tuple:
             right = self.total(right)
-        elif type(right) is Rollable and right.empty:
-            return left if sign in "+-|" else EMPTY
+        if type(left) is Rollable and left.empty:
+            other: Thing = right
+            return self.negative(other) if sign == "-" else other if sign in "+|" else EMPTY
+        if type(right) is Rollable and right.empty:
+            other = left
+            return other if sign in "+-|" else EMPTY
         if sign in "+-":
             right = right if sign == "+" else self.negative(right)
             return dice.add(right, left) if type(left) is int else dice.add(left, right)
@@ -260,9 +266,9 @@ def _plan(planner: Planner, sign: str, *sides: Tally | int) -> Odds:
     if sign == "*":
         return planner.product(left, right, sign)
     if sign == "/":
-        most = 2 * int(max(-left.low, left.high)) + 1
+        most = 2 * max(-int(left.low), int(left.high)) + 1
         if right.size == 1:
-            most = int(left.high - left.low) // int(abs(right.low) or 1) + 2
+            most = int(left.high - left.low) // (abs(int(right.low)) or 1) + 2
         return paired(planner, left, right, divide, most)
     if sign == "^":
         planner.budget.spend(costs.A_POWER * left.size * right.size)

@@ -3,11 +3,12 @@
 from typing import NoReturn
 
 from boxcars.anydice import legacy
-from boxcars.anydice.limits import MAX_CHARACTERS, MAX_LOOPS, MAX_NESTING
+from boxcars.anydice.limits import MAX_LOOPS, MAX_NESTING
 from boxcars.anydice.scanner import Lexeme, scan
 from boxcars.anydice.tree import COMPARING, Construct
 from boxcars.errors import TooLarge
-from boxcars.notation.cursor import fault, printable
+from boxcars.notation.cursor import Fault, fault, printable
+from boxcars.notation.limits import MAX_PROGRAM_CHARACTERS
 
 _LEVELS = {"&": 1, "|": 1, "+": 3, "-": 3, "*": 4, "/": 4, "^": 5, "@": 6, "d": 7}
 _LEVELS |= dict.fromkeys(COMPARING, 2)
@@ -21,8 +22,10 @@ _OUTSIDE_ONLY = {
 
 
 def parse(text: str) -> Construct:
-    if len(text) > MAX_CHARACTERS:
-        raise TooLarge(f"An AnyDice program may have at most {MAX_CHARACTERS:,} characters.")
+    if len(text) > MAX_PROGRAM_CHARACTERS:
+        raise TooLarge(
+            f"An AnyDice program may have at most {MAX_PROGRAM_CHARACTERS:,} characters."
+        )
     return ProgramParser(text).program()
 
 
@@ -40,10 +43,13 @@ class ProgramParser:
         return Construct("block", 0, "", tuple(statements))
 
     def _refuse(self, problem: str, at: int | None = None) -> NoReturn:
+        raise self._fault(problem, at)
+
+    def _fault(self, problem: str, at: int | None = None) -> Fault:
         kind, typed, here = self._ahead[-1]
         if at is None and kind == "other":
             problem = f"AnyDice has no sign '{printable(typed)}'. A comment goes between two \\."
-        raise fault(self._text, problem, here if at is None else at)
+        return fault(self._text, problem, here if at is None else at)
 
     def _take(self, kind: str, problem: str) -> Lexeme:
         if self._ahead[-1][0] != kind:
@@ -69,7 +75,8 @@ class ProgramParser:
         kind, word, at = self._ahead[-1]
         if kind == "name":
             self._ahead.pop()
-            self._expect(":", self._after_a_name(word))
+            if not self._skip(":"):
+                self._refuse(self._after_a_name(word), at)
             return Construct("assign", at, word, (self._expression(),))
         if word in _OUTSIDE_ONLY and self._in_function:
             self._refuse(_OUTSIDE_ONLY[word])
@@ -83,8 +90,10 @@ class ProgramParser:
             self._refuse("This 'else' does not come straight after the } of an 'if'.")
         if kind == "}":
             self._refuse("This } has no { before it.")
+        if kind in ("#", "/"):
+            self._refuse("No statement starts so. A comment goes between two \\.")
         lead = "result:" if self._in_function else "output"
-        self._refuse(f"No statement starts like this. Is '{lead}', or a sign, missing before it?")
+        raise self._fault(f"No statement starts so. Is '{lead}', or a sign, missing before it?")
 
     def _after_a_name(self, name: str) -> str:
         kind, typed, _ = self._ahead[-1]

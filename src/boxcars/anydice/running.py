@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from boxcars.anydice.calls import Routine
 from boxcars.anydice.dice import Rollable, Thing
+from boxcars.anydice.empty import NoOutcomes
 from boxcars.anydice.limits import MAX_CALLS, MAX_NAME, MAX_OUTPUTS, Meter
 from boxcars.anydice.machine import Machine
 from boxcars.anydice.parser import parse
@@ -22,7 +23,7 @@ from boxcars.odds.budget import (
     longer_wait,
     no_collection,
 )
-from boxcars.odds.distribution import Distribution, from_tally, from_weights
+from boxcars.odds.distribution import Distribution, from_tally
 from boxcars.text import quoted
 
 _ORDERS = ("highest first", "lowest first")
@@ -129,7 +130,7 @@ class Execution:
         if len(self.results) == MAX_OUTPUTS:
             raise OverBudget(f"it has more than {MAX_OUTPUTS:,} outputs")
         die = self._ops.as_die(value) if isinstance(value, int) else self._ops.die(value)
-        odds = from_weights([], [], 1)
+        odds: Distribution[int] = NoOutcomes()
         if not die.empty:
             tally = self._ops.dice.tally(die)
             self._outcomes += tally.size

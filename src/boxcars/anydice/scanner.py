@@ -12,7 +12,7 @@ Lexeme: TypeAlias = tuple[str, str, int]
 _LEXEME = re.compile(
     r"""(?:[\s\ufeff\u200b-\u200f\u2060]+|\\[^\\]*\\)*+
     (?: (?P<number>[0-9]+) | (?P<sign>d(?![a-z])|[<>!]\s*=|\.\s*\.|[-+*/^@\#&|<>=!:,?(){}\[\]])
-    | (?P<name>[A-Z_]+) | (?P<word>[a-z]+) | (?P<string>"[^"]*"|[“”„][^“”"]*[“”"])
+    | (?P<name>[A-Z_]+) | (?P<word>output(?=d[0-9])|[a-z]+) | (?P<string>"[^"]*"|[“”„][^“”"]*[“”"])
     | (?P<other>.) | (?P<end>\Z) )""",
     re.VERBOSE | re.DOTALL,
 )

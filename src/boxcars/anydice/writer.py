@@ -90,7 +90,9 @@ class PythonWriter:
         for name in one.parts[1:]:
             for index, piece in enumerate(IN_A_NAME.split(name.text)):
                 is_a_name = index % 2
-                parts.append(self._name(name._replace(text=piece)).code if is_a_name else ascii(piece))
+                parts.append(
+                    self._name(name._replace(text=piece)).code if is_a_name else ascii(piece)
+                )
         self.lines.append(f"{indent}output({', '.join(parts)})")
 
     def _set(self, one: Construct, indent: str) -> None:
@@ -182,13 +184,19 @@ class PythonWriter:
         if part.text == "#":
             return self._helped("len" if types == SEQUENCE else "length", NUMBER, code)
         if types == NUMBER:
-            return _truth(f"(not {truth or code})") if part.text == "!" else Written(f"(-{code})", types)
+            return (
+                _truth(f"(not {truth or code})")
+                if part.text == "!"
+                else Written(f"(-{code})", types)
+            )
         gives = types & DIE | (NUMBER if types != DIE else 0)
         return self._helped("opposite" if part.text == "!" else "negative", gives, code)
 
     def _chain(self, part: Construct) -> Written:
         found, steps = self.value(part.parts[0]), []
-        for index, (sign, operand) in enumerate(zip(part.text.split(), part.parts[1:], strict=True), 1):
+        for index, (sign, operand) in enumerate(
+            zip(part.text.split(), part.parts[1:], strict=True), 1
+        ):
             if not index % _LONGEST_CHAIN:
                 step, code = self._held(found.code)
                 steps.append(step)
@@ -208,8 +216,6 @@ class PythonWriter:
         gives = (left.types | right.types) & DIE
         if DIE not in (left.types, right.types) or (sign in "+-|" and left.types != right.types):
             gives |= NUMBER
-        if sign in "+|" and left.types & DIE:
-            gives |= right.types
         if not (self.is_hot and left.types & right.types & NUMBER):
             return self._helped("binary", gives, repr(sign), left.code, right.code)
         (first, a), (second, b) = self._held(left.code), self._held(right.code)
@@ -246,7 +252,7 @@ class PythonWriter:
         return self._helped("pick", gives, left.code, right.code, at)
 
     def _sequence(self, part: Construct) -> Written:
-        items = [self.value(item) for item in part.parts]
+        items = [self.value(one) for item in part.parts for one in _spelt_out(item)]
         if len(items) <= SHORT and all(item.types == NUMBER for item in items):
             return Written(f"({''.join(f'{item.code}, ' for item in items)})", SEQUENCE)
         self.cost += costs.A_HELPER
@@ -254,7 +260,9 @@ class PythonWriter:
 
     def _as_number(self, part: Construct, role: str) -> str:
         code, types, _ = self.value(part)
-        return code if types == NUMBER else self._helped("number", 0, code, repr(role), part.at).code
+        return (
+            code if types == NUMBER else self._helped("number", 0, code, repr(role), part.at).code
+        )
 
     def _range(self, part: Construct) -> Written:
         ends = [self._as_number(end, "The end of a range") for end in part.parts]
@@ -298,6 +306,15 @@ def _as_wanted(argument: Written, letter: str) -> str:
     if letter == "d":
         return f"as_die({argument.code})"
     return f"({argument.code},)" if (argument.types, letter) == (NUMBER, "s") else ""
+
+
+def _spelt_out(item: Construct) -> list[Construct]:
+    """A short range between two plain numbers, as its numbers."""
+    if item.kind == "range" and all(end.kind == "number" for end in item.parts):
+        first, last = (int(end.text) for end in item.parts)
+        if last - first < SHORT:
+            return [Construct("number", item.at, str(one)) for one in range(first, last + 1)]
+    return [item]
 
 
 def _truth(code: str) -> Written:

@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Any, Self
 import msgspec
 
 from boxcars.dice import Dice, GivenDice, RandomDice
+from boxcars.errors import Refusal
 from boxcars.formula.base import BEST, CRITICAL, Formula
+from boxcars.formula.programs import is_anydice
 from boxcars.odds import Distribution, progress
 
 if TYPE_CHECKING:
@@ -126,5 +128,7 @@ def distribution(
     >>> distribution("4d6kh3").mean()
     Fraction(15869, 1296)
     """
+    if is_anydice(text):
+        raise Refusal("This is an AnyDice program. Its odds come from boxcars.run_anydice(text).")
     with progress.waiting(wait):
         return _reader()(text, sheet).given(inputs or {}).single().odds(depth)

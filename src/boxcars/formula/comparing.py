@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
+from boxcars.formula.programs import is_anydice, may_hold_anydice, outside_calls
 from boxcars.formula.titles import TEXT, TEXT_OR_COMMENT
 from boxcars.text.patterns import pattern
 
@@ -40,6 +42,20 @@ class ComparedRoll(NamedTuple):
 
 def rolls_in(question: str) -> list[ComparedRoll]:
     """`vs` stands between any two rolls. So do `;` and a line break, except in a script."""
+    if not may_hold_anydice(question):
+        return _rolls(question)
+    found: list[ComparedRoll] = []
+    pieces = _cut(ComparedRoll(question, 0), _VERSUS, outside_calls(question))
+    for is_program, group in groupby(pieces, lambda piece: is_anydice(piece.text)):
+        rolls = list(group)
+        if not is_program:
+            start, stop = rolls[0].start, rolls[-1].start + len(rolls[-1].text)
+            rolls = [ComparedRoll(text, start + at) for text, at in _rolls(question[start:stop])]
+        found += rolls
+    return found
+
+
+def _rolls(question: str) -> list[ComparedRoll]:
     pieces: list[ComparedRoll] = []
     for part in _cut(ComparedRoll(question, 0), _VERSUS_LINE, question):
         hidden = _TEXT_OR_NOTE if _SCRIPT_LINE.search(part.text) else _TEXT

@@ -6,6 +6,7 @@ from contextlib import suppress
 from boxcars.errors import Refusal
 from boxcars.formula import outline
 from boxcars.formula.plain import DiceFormula
+from boxcars.formula.programs import is_anydice
 from boxcars.text.patterns import pattern
 
 _SCRIPT_LINE = pattern(
@@ -18,7 +19,7 @@ _ONLY_DICE = pattern(r"(?i)(?:d[0-9%f][a-z!]{0,3}+|[-+*/()<>=;0-9 ])*+(?:#.*)?")
 def looks_like_a_roll(text: str) -> bool:
     """A script with a fault in it is still a script, so that its fault is what is told."""
     lines = [line for line in map(str.strip, text.splitlines()) if line and line[0] != "#"]
-    if len(lines) < 2 or _SCRIPT_LINE.search(text):
+    if len(lines) < 2 or _SCRIPT_LINE.search(text) or is_anydice(text):
         return True
     with suppress(Refusal):
         if not isinstance(outline(text), DiceFormula):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from boxcars.errors import Refusal
 from boxcars.formula.base import Formula
 from boxcars.formula.plain import DiceFormula
+from boxcars.formula.programs import is_anydice, only_odds
 from boxcars.notation.reader import parse
 from boxcars.notation.tree import DiceText, Node
 from boxcars.text.patterns import pattern
@@ -21,6 +22,8 @@ _RANGE = pattern(r"\s*([0-9]{1,9})[-–]([0-9]{1,9})(?: +[^\W\d]+)*\s*")
 
 def formula_of(text: str, sheet: Mapping[str, int] | None) -> Formula:
     """A text is a script if plain dice text refuses it, or if its comment is bands or a check."""
+    if is_anydice(text):
+        raise only_odds()
     if (span := _RANGE.fullmatch(text)) and 0 < (low := int(span[1])) < (high := int(span[2])):
         raise Refusal(
             f"{low}-{high} is a range. Give the dice that roll it, such as d{{{low}..{high}}}. "

@@ -20,8 +20,8 @@ def odds(
     text: Annotated[
         str,
         Arg(
-            "Dice text, a script or a rule's roll. Put 'vs' between several.",
-            longest=2 * LONGEST_TEXT,
+            "Dice text, a script, a rule's roll or an AnyDice program. Put 'vs' between several.",
+            longest=10 * LONGEST_TEXT,
             rest=True,
         ),
     ],

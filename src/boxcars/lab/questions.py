@@ -10,15 +10,16 @@ from msgspec.structs import replace
 
 from boxcars.core.rolls.by_name import called_for
 from boxcars.core.rolls.preparing import Filled, Inputs, aimed, call, is_made_by_rule, prepare
-from boxcars.errors import Flag, Refusal
+from boxcars.errors import Flag, Refusal, TooLarge
 from boxcars.formula import Formula
 from boxcars.formula.comparing import has_script_lines, rolls_in
+from boxcars.formula.programs import is_anydice
 from boxcars.formula.titles import title_of
 from boxcars.kit import Character, Check, Table, commands_of
 from boxcars.lab.sweeps import MAX_CASES, Sweep, too_many_cases
 from boxcars.text import listed, quoted, same
 
-_MAX_CHARACTERS = 100_000
+_MOST_TEXT, _MAX_CHARACTERS = 20_000, 100_000
 _NUMBER = re.compile(r"[0-9.]+(?= #|$)")
 _BLANK = re.compile(r"\{([\w.-]+)\}")
 
@@ -27,6 +28,7 @@ class Question(msgspec.Struct, frozen=True):
     """One roll, with the values of the sweep that made it.
 
     It has a `formula`, or a `check` if it is at a target or on a table, or else a rule's `flags`.
+    Or it is an AnyDice `program`, and once that has run, the `output` of that name.
     """
 
     text: str
@@ -36,11 +38,13 @@ class Question(msgspec.Struct, frozen=True):
     inputs: dict[str, int] = {}
     hints: tuple[str, ...] = ()
     check: Check[Any] | None = None
+    program: str = ""
+    output: str | None = None
 
     @property
     def is_title(self) -> bool:
         """Its text only names the roll, and so is the same for each value of a sweep."""
-        return self.formula is not None and not self.formula.wording
+        return bool(self.program) or (self.formula is not None and not self.formula.wording)
 
 
 class _Roll(msgspec.Struct, frozen=True):
@@ -94,6 +98,8 @@ def questions_in(
     samples = {name: values[0] for name, values in sweep.items()} | dict(let)
     sheets = _Sheets(table, character, target)
     texts = [text] if sheets.has_saved(text) else [piece.text for piece in rolls_in(text)] or [""]
+    if (length := sum([len(one) for one in texts if not is_anydice(one)])) > _MOST_TEXT:
+        raise TooLarge(f"The rolls are {length:,} characters long; the limit is {_MOST_TEXT:,}.")
     rolls = [_roll(sheets, text, samples) for text in texts]
     if (character or target) and all(roll.is_rule for roll in rolls):
         raise Refusal("A rule's roll names its own characters. Put them inside its command.")
@@ -121,6 +127,8 @@ def questions_in(
 
 def _roll(sheets: _Sheets, text: str, samples: Mapping[str, str]) -> _Roll:
     blanks = _BLANK.findall(text)
+    if is_anydice(text):
+        return _Roll(text, False, [name for name in blanks if name in samples], [])
     for name in () if has_script_lines(text) else blanks:
         if name not in samples and name.isalpha() and name.lower() not in ("d", "df"):
             raise Refusal(
@@ -153,6 +161,8 @@ def _question(
     text = _filled(roll.text, given)
     if roll.is_rule:
         return Question(text, swept, {name: given[name] for name in flags})
+    if is_anydice(roll.text):
+        return Question("", swept, program=text)
     typed = {name: given[name] for name in roll.inputs if name in given}
     if sheets.is_deed(text):
         return Question(title_of(text), swept, check=sheets.deed(text, typed))

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from boxcars.core.tables.check import TableCheck
 from boxcars.errors import Flag, Refusal
+from boxcars.formula.programs import READ_AS_ANYDICE
 from boxcars.kit import Chart, Charts, Grid, Report
 from boxcars.kit.play.report import LateReport
 from boxcars.kit.scripts.formula_check import in_words
@@ -21,7 +22,7 @@ from boxcars.lab.sweeps import Sweep
 from boxcars.odds import Distribution, chance_error, fraction_text, number_text, percent_text
 from boxcars.odds.display import cut_text, outcome_text
 from boxcars.odds.simulation import mean_error
-from boxcars.text import pick, quoted
+from boxcars.text import listed, pick, quoted
 from boxcars.text.values import read_int
 
 
@@ -97,10 +98,17 @@ def report(cases: Sequence[Case], sweep: Sweep, wanted: Figures) -> Report:
     if len(wanted.percentiles) > 20:
         raise Refusal("Ask for at most 20 percentiles.")
     data: Callable[[], dict[str, Any]]
-    if len(cases) == 1 and not sweep:
-        data, blocks = partial(_data, cases[0], wanted), _alone(cases[0], wanted)
+    is_alone = len(cases) == 1 and not sweep
+    data = partial(_data, cases[0], wanted) if is_alone else partial(_results, cases, wanted)
+    drawn = [case for case in cases if case.odds.ranks()]
+    if len(drawn) == 1 and not sweep:
+        blocks = _alone(drawn[0], wanted)
     else:
-        data, blocks = partial(_results, cases, wanted), _compared(cases, sweep, wanted)
+        blocks = _compared(drawn, sweep, wanted)
+    if any(case.question.program for case in cases):
+        blocks.insert(0, READ_AS_ANYDICE)
+    if empty := [quoted(label(case)) for case in cases if not case.odds.ranks()]:
+        blocks.append(f"The empty die, with no outcomes: {listed(empty, 'and', most=10)}.")
     hints = list(dict.fromkeys(hint for case in cases for hint in case.question.hints))[:3]
     return LateReport(
         {"hints": hints} if hints else {}, [*blocks, *_margins(cases), *hints], more=data
@@ -129,7 +137,13 @@ def _data(case: Case, wanted: Figures) -> dict[str, Any]:
         data["for"] = {name: _plain(value) for name, value in values.items()}
     if case.question.inputs:
         data["inputs"] = case.question.inputs
+    if case.question.program:
+        data["language"], data["name"] = "AnyDice", case.question.output
+    if case.is_rounded:
+        data["rounded"] = True
     data |= odds.to_json()
+    if not odds.ranks():
+        return data
     if is_record(odds):
         parts = own_odds(odds, case.question.formula)
         data["fields"] = {name: part.to_json() for name, part in parts.items()}

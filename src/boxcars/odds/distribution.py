@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, compress
-from math import lcm, sqrt
+from math import isqrt, lcm, sqrt
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from boxcars.errors import Refusal
@@ -25,6 +25,7 @@ Operand: TypeAlias = "Distribution[Any] | int | Fraction"
 _NUMBERS = frozenset({int, Fraction, float})
 _SORTED = _NUMBERS | {bool}
 _NEVER = Fraction(0)
+_LARGEST_FLOAT = 10**308
 
 
 def _operator(name: str, reflected: bool = False) -> Callable[[Any, Operand], Distribution[Any]]:
@@ -121,7 +122,8 @@ class Distribution(Generic[T]):
 
     def deviation(self) -> float:
         """The standard deviation."""
-        return sqrt(self.variance())
+        variance = self.variance()
+        return sqrt(variance) if variance < _LARGEST_FLOAT else float(isqrt(int(variance)))
 
     def percentile(self, percent: float | Fraction) -> T:
         """The first outcome that at least `percent` in 100 rolls do not pass."""
@@ -186,7 +188,7 @@ class Distribution(Generic[T]):
         chances = zip(self._outcomes, chance_texts(self._weights, self._total), strict=True)
         outcomes = [{"outcome": _plain(outcome), "p": chance} for outcome, chance in chances]
         data: dict[str, Any] = {"outcomes": outcomes}
-        if self.numeric:
+        if self.numeric and outcomes:
             data["mean"] = fraction_text(self.mean())
         if self.cut:
             data["cut"] = fraction_text(self.cut)

@@ -43,7 +43,12 @@ def _titled(text: str, name: str) -> str:
     """A script with no title takes its file's name. Its lines keep their numbers."""
     from boxcars.formula import read
     from boxcars.formula.comparing import has_script_lines
+    from boxcars.formula.programs import is_anydice
 
+    if is_anydice(text):
+        return (
+            "\\\\" * text.lstrip(" \t").startswith("\n") + text
+        )  # An empty comment is not trimmed.
     if not has_script_lines(text) or text.lstrip().startswith("#"):
         name = ""
     if text.lstrip(" \t").startswith("\n") and has_script_lines(text):

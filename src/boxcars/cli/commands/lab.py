@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ from boxcars.cli.output import plot
 from boxcars.cli.output.progress import showing_progress
 from boxcars.cli.output.screen import line, print_json, safe
 from boxcars.cli.show import show_report
+from boxcars.errors import Refusal
+from boxcars.formula.programs import READ_AS_ANYDICE, is_anydice
 from boxcars.kit import Chart, Charts, Report, Rule
 from boxcars.kit.arguments.params import Param
 from boxcars.odds import Distribution
@@ -61,12 +64,14 @@ class OddsCommand(TextCommand):
         with ctx.campaign(needed=False) as campaign, showing_progress():
             report = campaign.ask(request, wait=self.wait())
             drawn = [block for block in report.blocks if isinstance(block, Chart | Charts)]
+            if file and not drawn:
+                raise Refusal("There is nothing to draw, as every output is the empty die.")
             if file:
                 plot.save(drawn[:_MOST_PLOTS], file)
         if ctx.json:
             print_json(report.data)
         elif as_csv:
-            _print_csv(report, drawn[0])
+            _print_csv(report, drawn[:1])
         else:
             show_report(report)
             if file:
@@ -75,6 +80,9 @@ class OddsCommand(TextCommand):
 
 def _rolls(words: Sequence[str], line: CommandLine) -> list[str]:
     """`3d6 1d20` is two rolls to compare, but `1d20 + 5 adv` is one."""
+    is_bare = words and " " not in words[0] and not _STARTS_ROLL.match(words[0])
+    if is_bare and is_anydice(whole := " ".join(words)):
+        return [whole]
     rolls: list[str] = []
     in_check = False
     for before, word in zip(["", *words], words, strict=False):
@@ -85,7 +93,9 @@ def _rolls(words: Sequence[str], line: CommandLine) -> list[str]:
             continue
         if re.match("--[a-z]{2}", word):
             raise line.unknown(word)
-        is_new = is_command(word, context().rulebook) or _STARTS_ROLL.match(word)
+        is_new = (
+            is_command(word, context().rulebook) or _STARTS_ROLL.match(word) or is_anydice(word)
+        )
         if not rolls or (is_new and not _WAITS_FOR_MORE.search(rolls[-1])):
             rolls.append(word)
         elif ends_in_comment(before):
@@ -97,13 +107,15 @@ def _rolls(words: Sequence[str], line: CommandLine) -> list[str]:
     return rolls
 
 
-def _print_csv(report: Report, drawn: Chart | Charts) -> None:
+def _print_csv(report: Report, drawn: Sequence[Chart | Charts]) -> None:
     results = report.data.get("results", [report.data])
     names = list(dict.fromkeys(name for result in results for name in result.get("for", ())))
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow([*map(_cell, names), *_CSV_HEADER])
-    charts = iter(drawn.charts if isinstance(drawn, Charts) else [drawn])
-    for result in results:
+    charts = (one for it in drawn for one in (it.charts if isinstance(it, Charts) else [it]))
+    if READ_AS_ANYDICE in report.blocks[:1]:
+        print(safe(" ".join([READ_AS_ANYDICE, *report.data.get("hints", ())])), file=sys.stderr)
+    for result in filter(itemgetter("outcomes"), results):
         odds = _odds_in(result) if "fields" in result else next(charts).odds
         lead = [
             *(_cell(result.get("for", {}).get(name, "")) for name in names),

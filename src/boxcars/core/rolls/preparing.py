@@ -10,6 +10,7 @@ from boxcars.core.tables.check import TableCheck
 from boxcars.errors import Flag, NotAllowed, Refusal
 from boxcars.formula import Formula, StoredFormula, read, references
 from boxcars.formula.adjusting import adjusted, helped
+from boxcars.formula.programs import is_anydice
 from boxcars.kit import Character, Table
 from boxcars.kit.game.checks import Swing, against, explained, reason, swing, swing_of
 from boxcars.kit.game.damage import NO_DEFENCES, defences
@@ -138,6 +139,8 @@ def call(table: Table, text: str, character: Character | None) -> Called:
         try:
             references(text) or read(text)
         except Refusal:
+            if is_anydice(text):
+                raise
             if skill := unlisted_skill(table, text, character):
                 return skill
             refuse_near_name(table, text, character)

@@ -10,7 +10,6 @@ _SECRET = re.compile(
     r" *(?:/(?:gmroll|gmr|gr|blindroll|broll|br|selfroll|sr)(?![a-z])|p +(?=[0-9d]))"
 )
 _DISPLAY_FLAGS = re.compile(r"(?: *(?:s|nr|ul) )+(?= *[0-9d(])")
-_ANYDICE = re.compile(r" *output +([^;]*?)(?: +named .*)?(?=;|$)")
 _INLINE = re.compile(r"\[\[(?: */r(?:oll)?\b)?((?:[^\[\]]|\[[^\[\]]*\])*)\]\]")
 _NAME = re.compile(
     r" *\(((?![^()]*(?:\bd|[0-9]d)[0-9%f{(])(?!d\b)[^\W\d][^()@]*)\) *(?=[0-9]|d[0-9%f])"
@@ -25,9 +24,6 @@ def unwrap(cursor: Cursor) -> str:
             f"{found[0].strip()} asks for a secret roll. Leave it out, and make the roll hidden.",
             start,
         )
-    if found := _ANYDICE.match(cursor.text, start):
-        dice = cursor.quote(*found.span(1))
-        raise cursor.error(f"Give the dice alone, with no 'output': {dice}", start)
     cursor.take(_COMMAND)
     cursor.take(_DISPLAY_FLAGS)
     name = cursor.take(_NAME)

@@ -23,7 +23,7 @@ from boxcars.web.views.page import page
 from boxcars.web.views.wording import page_words
 
 _MOST_TRIALS, _MOST_CHOICES = 8, 50
-_LARGEST_BODY = 200_000
+_LARGEST_BODY = 400_000
 
 
 class LabBody(msgspec.Struct):

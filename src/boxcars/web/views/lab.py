@@ -14,8 +14,9 @@ from boxcars.campaign.commands.text import is_command
 from boxcars.errors import Refusal
 from boxcars.formula import read
 from boxcars.formula.comparing import ComparedRoll, has_script_lines, rolls_in
+from boxcars.formula.programs import is_anydice
 from boxcars.notation.cursor import Fault
-from boxcars.notation.limits import MAX_SCRIPT_CHARACTERS
+from boxcars.notation.limits import MAX_PROGRAM_CHARACTERS, MAX_SCRIPT_CHARACTERS
 from boxcars.scripts.syntax.calls import USAGES
 from boxcars.web.views.inputs import InputControl, control
 
@@ -78,7 +79,7 @@ class LabForm(msgspec.Struct, frozen=True):
 def draft_from(fields: Mapping[str, str], rulebook: Rulebook) -> LabForm:
     text = fields.get("q", "").replace("\r\n", "\n").rstrip()
     options = {name: value for name in _OPTIONS if (value := fields.get(name, "").strip())}
-    if len(text) > 2 * MAX_SCRIPT_CHARACTERS:
+    if len(text) > (MAX_PROGRAM_CHARACTERS if is_anydice(text) else 2 * MAX_SCRIPT_CHARACTERS):
         return LabForm(text, options)
     given = {name[4:]: value for name, value in fields.items() if name.startswith("let.")}
     rolls = rolls_in(text)
@@ -89,6 +90,11 @@ def draft_from(fields: Mapping[str, str], rulebook: Rulebook) -> LabForm:
         if has_blanks or is_command(roll.text, rulebook):
             continue
         try:
+            if is_anydice(roll.text):
+                from boxcars.anydice import parse
+
+                parse(LabForm(text, options).with_first_values(roll.text))
+                continue
             formula = read(roll.text)
         except Refusal as refusal:
             return LabForm(text, options, rolls, fault=_mark(text, roll, refusal))
