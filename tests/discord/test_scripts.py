@@ -20,6 +20,6 @@ def test_a_records_odds_are_given_by_field(table):
 
 def test_an_anydice_program_has_odds_but_no_roll(table):
     program = 'output 3d(2d6) named "@everyone" output d{0, 1} \\ a coin \\'
-    said = table.ava("odds", text=program).public
+    said = table.ava.sees("odds", text=program)
     assert "Read as an AnyDice program." in said and "21.00" in said
     assert "gives odds only" in table.ava("roll", text=program).private

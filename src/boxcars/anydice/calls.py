@@ -5,7 +5,7 @@ from itertools import chain, islice, product, starmap
 from math import prod
 from typing import Any, NamedTuple
 
-from boxcars.anydice.dice import AS_IT_IS, EMPTY, Rollable, Thing
+from boxcars.anydice.dice import AS_IT_IS, EMPTY, AnyDie, Thing
 from boxcars.anydice.glances import Glance, glances, seen_by
 from boxcars.anydice.hands import Seen, hands
 from boxcars.anydice.library import LIBRARY
@@ -128,7 +128,7 @@ class Routine:
             self._versions[key] = Compiled(run, writer.cost + costs.A_CALL)
         return self._versions[key]
 
-    def _expand(self, room: int, values: list[Any], rolled: list[int]) -> Rollable:
+    def _expand(self, room: int, values: list[Any], rolled: list[int]) -> AnyDie:
         columns: list[Sequence[Any]] = [(value,) for value in values]
         weights = []
         is_large = prod([self._size(place, values[place]) for place in rolled]) > _WORTH_A_LOOK
@@ -151,7 +151,7 @@ class Routine:
 
     def _gathered(
         self, results: Iterator[tuple[Any, int]], cases: int, each: float, bits: int
-    ) -> Rollable:
+    ) -> AnyDie:
         found: dict[Any, int] = {}
         so_far = found.get
         for done in range(0, cases, _CASES_AT_ONCE):
@@ -161,14 +161,12 @@ class Routine:
             check_table(len(found), len(found) * bits)
         return self._ops.dice.mixed(found)
 
-    def _size(self, place: int, die: Rollable) -> int:
+    def _size(self, place: int, die: AnyDie) -> int:
         if self._wanted[place] == "n":
             return self._ops.dice.tally(die).size
         return fall_count(self._ops.dice.tally(die.one or die).size, min(die.count, 10**6))
 
-    def _falls(
-        self, place: int, die: Rollable, seen: Seen | None
-    ) -> tuple[Sequence[Any], list[int]]:
+    def _falls(self, place: int, die: AnyDie, seen: Seen | None) -> tuple[Sequence[Any], list[int]]:
         dice, is_number = self._ops.dice, self._wanted[place] == "n"
         if is_number and not seen:
             return dice.faces(die)

@@ -29,7 +29,7 @@ _NAMELESS = "d{?}"
 _LONG_BITS, _ROUNDED_BITS = 800, 384
 
 
-class Rollable:
+class AnyDie:
     """One die, or a pool of `count` of the die `one`. Its total is `shift` and the `terms`.
 
     With no terms it has its `tally` from the start. `label` stands for it in an output's name.
@@ -37,15 +37,15 @@ class Rollable:
 
     __slots__ = ("count", "empty", "label", "one", "shift", "tally", "terms")
 
-    def __init__(self, terms: dict[Rollable, int] | None, shift: int = 0) -> None:
+    def __init__(self, terms: dict[AnyDie, int] | None, shift: int = 0) -> None:
         self.terms, self.shift = terms, shift
         self.tally: Tally | None = None
-        self.one: Rollable | None = None
+        self.one: AnyDie | None = None
         self.count, self.label, self.empty = 1, _NAMELESS, False
 
 
-def _faceless(count: int) -> Rollable:
-    die = Rollable(None)
+def _faceless(count: int) -> AnyDie:
+    die = AnyDie(None)
     die.count, die.label, die.empty = count, "d{}", True
     return die
 
@@ -54,9 +54,9 @@ EMPTY = _faceless(0)
 # What a rolled count gives where either side is empty. AnyDice counts it as one die.
 EMPTY_POOL = _faceless(1)
 
-Thing: TypeAlias = int | tuple[int, ...] | Rollable
+Thing: TypeAlias = int | tuple[int, ...] | AnyDie
 # What a parameter of each type takes without a change.
-AS_IT_IS = {"n": int, "s": tuple, "d": Rollable}
+AS_IT_IS = {"n": int, "s": tuple, "d": AnyDie}
 
 
 class DiceMaker:
@@ -66,7 +66,7 @@ class DiceMaker:
         self._meter = meter
         self._known = meter.known
 
-    def faces(self, die: Rollable) -> tuple[tuple[int, ...], list[int]]:
+    def faces(self, die: AnyDie) -> tuple[tuple[int, ...], list[int]]:
         """The totals that can be rolled, lowest first, and their weights."""
         found: tuple[tuple[int, ...], list[int]] | None = self._known.get(("faces", die))
         if found is None:
@@ -81,7 +81,7 @@ class DiceMaker:
             self._meter.remember(("faces", die), found)
         return found
 
-    def tally(self, die: Rollable) -> Tally:
+    def tally(self, die: AnyDie) -> Tally:
         if die.tally is None:
             terms = die.terms or {}
             tally = self._sum(terms) if terms else tallies.certain(0)
@@ -94,7 +94,7 @@ class DiceMaker:
         assert die.tally
         return die.tally
 
-    def _give(self, die: Rollable, tally: Tally) -> None:
+    def _give(self, die: AnyDie, tally: Tally) -> None:
         if not -BIG < tally.low <= tally.high < BIG:
             too_big()
         check_bits(tally.bits)
@@ -114,7 +114,7 @@ class DiceMaker:
         ways[ways.index(max(ways))] += (1 << _ROUNDED_BITS) - sum(ways)
         return Tally(tally.values, ways, 1 << _ROUNDED_BITS)
 
-    def _sum(self, terms: dict[Rollable, int]) -> Tally:
+    def _sum(self, terms: dict[AnyDie, int]) -> Tally:
         known, key = self._known, frozenset(terms.items())
         if found := known.get(key):
             return cast(Tally, found)
@@ -141,17 +141,17 @@ class DiceMaker:
         self._meter.spend(costs.A_DIE)
         return Planner(self._meter.budget)
 
-    def planned(self, plan: Callable[..., Odds], *inputs: Any) -> Rollable:
+    def planned(self, plan: Callable[..., Odds], *inputs: Any) -> AnyDie:
         """The die of `plan(planner, *inputs)`, with each die among the inputs as its tally."""
         key = plan, *inputs
         if found := self._known.get(key):
-            return cast(Rollable, found)
-        given = [self.tally(one) if type(one) is Rollable else one for one in inputs]
+            return cast(AnyDie, found)
+        given = [self.tally(one) if type(one) is AnyDie else one for one in inputs]
         planner = self._planner()
         die = self.made(planner.finished(plan(planner, *given)))
-        return cast(Rollable, self._meter.remember(key, die))
+        return cast(AnyDie, self._meter.remember(key, die))
 
-    def made(self, tally: Tally) -> Rollable:
+    def made(self, tally: Tally) -> AnyDie:
         """The die of a tally, in its smallest weights."""
         tally = tally.possible()
         if tally.size == 1:
@@ -165,50 +165,50 @@ class DiceMaker:
         if type(tally.values) is not range and tally.high - tally.low + 1 == tally.size:
             tally = tallies.evenly(tally.low, 1, tally.ways, tally.total)
         key = ("made", *tally.values, *tally.ways) if tally.size <= _FEW_FACES else None
-        die: Rollable | None = self._known.get(key)
+        die: AnyDie | None = self._known.get(key)
         if die is None:
-            self._give(die := Rollable(None), tally)
+            self._give(die := AnyDie(None), tally)
             if key:
                 self._meter.remember(key, die)
         return die
 
-    def constant(self, value: int) -> Rollable:
+    def constant(self, value: int) -> AnyDie:
         return self._of_terms({}, value)
 
-    def _of_terms(self, terms: dict[Rollable, int], shift: int) -> Rollable:
+    def _of_terms(self, terms: dict[AnyDie, int], shift: int) -> AnyDie:
         self._meter.spend(costs.A_SUM + costs.EACH_TERM * len(terms))
         key = shift, frozenset(terms.items())
-        die: Rollable | None = self._known.get(key)
+        die: AnyDie | None = self._known.get(key)
         if die is None:
             if not -BIG < shift < BIG:
                 too_big()
             self._meter.made(150 * len(terms))
-            self._meter.remember(key, die := Rollable(terms, shift))
+            self._meter.remember(key, die := AnyDie(terms, shift))
         return die
 
-    def plain(self, sides: int) -> Rollable:
-        die: Rollable | None = self._known.get(("plain", sides))
+    def plain(self, sides: int) -> AnyDie:
+        die: AnyDie | None = self._known.get(("plain", sides))
         if die is None:
             if abs(sides) <= 1:
-                die = Rollable({}, sides)
+                die = AnyDie({}, sides)
             else:
                 planner = self._planner()
                 tally = planner.finished(planner.plain_dice(1, abs(sides)))
-                self._give(die := Rollable(None), tallies.shifted(tally, min(0, sides - 1)))
+                self._give(die := AnyDie(None), tallies.shifted(tally, min(0, sides - 1)))
             die.label = f"d{sides}"
             self._meter.remember(("plain", sides), die)
         return die
 
-    def listed(self, faces: tuple[int, ...]) -> Rollable:
+    def listed(self, faces: tuple[int, ...]) -> AnyDie:
         self._meter.spend(costs.EACH_ITEM * len(faces))
         if not faces:
             return EMPTY
-        die: Rollable | None = self._known.get(("listed", faces))
+        die: AnyDie | None = self._known.get(("listed", faces))
         if die is None:
             die = self._meter.remember(("listed", faces), self.mixed(Counter(faces)))
-        return cast(Rollable, die)
+        return cast(AnyDie, die)
 
-    def pool(self, count: int, die: Rollable) -> Rollable:
+    def pool(self, count: int, die: AnyDie) -> AnyDie:
         """It takes an empty die. A pool of pools is a pool of their totals."""
         if die.empty:
             return EMPTY
@@ -216,13 +216,13 @@ class DiceMaker:
             return die
         if not count:
             return self.plain(0)
-        pool: Rollable | None = self._known.get((count, die))
+        pool: AnyDie | None = self._known.get((count, die))
         if pool is None:
             one = self.flat(die) if count > 0 else self.negative(self.flat(die))
             terms, shift = _terms(one)
             size = abs(count)
             self._meter.spend(costs.A_SUM + costs.EACH_TERM * len(terms))
-            pool = Rollable({part: n * size for part, n in terms.items()}, shift * size)
+            pool = AnyDie({part: n * size for part, n in terms.items()}, shift * size)
             if max([abs(pool.shift), *(pool.terms or {}).values()]) >= BIG:
                 too_big()
             pool.count, pool.one, pool.label = size, one, f"{size}{one.label}"
@@ -230,13 +230,13 @@ class DiceMaker:
             self._meter.remember((count, die), pool)
         return pool
 
-    def flat(self, die: Rollable) -> Rollable:
+    def flat(self, die: AnyDie) -> AnyDie:
         """A pool's total, as one die."""
         if die.one is None:
             return die
         return die.one if die.count == 1 else self._of_terms(*_terms(die))
 
-    def add(self, die: Rollable, other: Rollable | int) -> Rollable:
+    def add(self, die: AnyDie, other: AnyDie | int) -> AnyDie:
         terms, shift = _terms(die)
         if isinstance(other, int):
             return self._of_terms(terms, shift + other)
@@ -248,14 +248,14 @@ class DiceMaker:
                 too_big()
         return self._of_terms(terms, shift + other_shift)
 
-    def negative(self, die: Rollable) -> Rollable:
+    def negative(self, die: AnyDie) -> AnyDie:
         """It takes an empty die, and a pool stays a pool."""
         if die.empty:
             return die
         if die.one:
             return self.pool(-die.count, die.one)
         terms, shift = _terms(die)
-        turned: Counter[Rollable] = Counter()
+        turned: Counter[AnyDie] = Counter()
         for part, count in terms.items():
             tally = self.tally(part)
             self._meter.spend(costs.EACH_ITEM * tally.size)
@@ -267,7 +267,7 @@ class DiceMaker:
                 turned[self.planned(Planner.negate, part)] += count
         return self._of_terms(dict(turned), -shift)
 
-    def mixed(self, cases: Mapping[Any, int]) -> Rollable:
+    def mixed(self, cases: Mapping[Any, int]) -> AnyDie:
         """The die that is each number or die with its weight. Empty dice are left out."""
         numbers = {case: way for case, way in cases.items() if type(case) is int}
         rolls = []
@@ -292,7 +292,7 @@ class DiceMaker:
         odds = planner.mix(parts, weight + sum([way for way, _ in rolls]))
         return self.made(planner.finished(odds))
 
-    def rolled(self, counts: Rollable, die: Rollable) -> Rollable:
+    def rolled(self, counts: AnyDie, die: AnyDie) -> AnyDie:
         """The total of a rolled number of dice. It takes empty dice."""
         if counts.empty or die.empty:
             return EMPTY_POOL
@@ -300,12 +300,12 @@ class DiceMaker:
         if tally.size > 1 and tally.low >= 0 and self.tally(die).size > 1:
             check_bits(int(tally.high))
             return self.planned(repeats.rolled_count, counts, die)
-        cases: Counter[Rollable] = Counter()
+        cases: Counter[AnyDie] = Counter()
         for count, way in zip(*self.faces(counts), strict=True):
             cases[self.pool(count, die)] += way
         return self.mixed(cases)
 
-    def ranks(self, pools: tuple[Rollable, ...], start: int, stop: int) -> Rollable:
+    def ranks(self, pools: tuple[AnyDie, ...], start: int, stop: int) -> AnyDie:
         """The sum of the dice from `start` up to `stop`, counted from the lowest in any pool."""
         size = sum([pool.count for pool in pools])
         start, stop = max(0, start), min(size, stop)
@@ -314,7 +314,7 @@ class DiceMaker:
         if stop - start == size and len(pools) == 1:
             return self.flat(pools[0])
         check_dice(size)
-        kinds: Counter[Rollable] = Counter()
+        kinds: Counter[AnyDie] = Counter()
         for pool in pools:
             kinds[pool.one or pool] += pool.count
         return self.planned(_ranks, start, stop, tuple(kinds.values()), *kinds)
@@ -325,11 +325,11 @@ def check_dice(count: int) -> None:
         raise OverBudget(f"it sorts more than {MAX_DICE:,} dice")
 
 
-def _terms(die: Rollable) -> tuple[dict[Rollable, int], int]:
+def _terms(die: AnyDie) -> tuple[dict[AnyDie, int], int]:
     return ({die: 1}, 0) if die.terms is None else (die.terms, die.shift)
 
 
-def _halves(terms: dict[Rollable, int]) -> list[dict[Rollable, int]]:
+def _halves(terms: dict[AnyDie, int]) -> list[dict[AnyDie, int]]:
     kinds = list(terms.items())
     if len(kinds) > 1:
         return [dict(kinds[::2]), dict(kinds[1::2])]

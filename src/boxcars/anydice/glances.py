@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from boxcars.anydice.dice import AS_IT_IS, Rollable
+from boxcars.anydice.dice import AS_IT_IS, AnyDie
 from boxcars.anydice.hands import Held, Seen
 from boxcars.anydice.library import LIBRARY
 from boxcars.anydice.operators import MIRRORED, Operators
@@ -189,7 +189,7 @@ def seen_by(
         if how in AS_IT_IS:
             if kind is not AS_IT_IS[how]:
                 return None
-        elif kind is Rollable or (is_number and how not in ("compare", "count", "contains")):
+        elif kind is AnyDie or (is_number and how not in ("compare", "count", "contains")):
             return None
         elif how == "length":
             continue

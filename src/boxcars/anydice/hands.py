@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
-from boxcars.anydice.dice import DiceMaker, Rollable, check_dice
+from boxcars.anydice.dice import DiceMaker, AnyDie, check_dice
 from boxcars.anydice.limits import Meter
 from boxcars.odds import costs
 from boxcars.odds.budget import OverBudget, check_bits
@@ -29,7 +29,7 @@ class Seen(NamedTuple):
 
 
 def hands(
-    dice: DiceMaker, meter: Meter, pool: Rollable, highest_first: bool, seen: Seen | None
+    dice: DiceMaker, meter: Meter, pool: AnyDie, highest_first: bool, seen: Seen | None
 ) -> dict[Held, int]:
     """Sorted hands and their weights. With `seen`, one hand stands for all that look like it."""
     key = "hands", pool.one or pool, pool.count, highest_first, seen
@@ -107,7 +107,7 @@ def _first_alike(faces: Sequence[int], seen: Seen) -> Callable[[Held], Held]:
     return tidy
 
 
-def sum_of_places(dice: DiceMaker, meter: Meter, pool: Rollable, ranks: Held) -> Rollable:
+def sum_of_places(dice: DiceMaker, meter: Meter, pool: AnyDie, ranks: Held) -> AnyDie:
     """For ranks with gaps or repeats, which the tuned kernels do not take."""
     totals: Counter[int] = Counter()
     found = hands(dice, meter, pool, False, Seen(places=(ranks,)))

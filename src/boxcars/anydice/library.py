@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from boxcars.anydice.dice import EMPTY, Rollable, Thing, exploded
+from boxcars.anydice.dice import EMPTY, AnyDie, Thing, exploded
 from boxcars.anydice.limits import SHORT
 from boxcars.anydice.operators import Operators
 from boxcars.odds import costs
@@ -37,10 +37,10 @@ def _count(ops: Operators, wanted: tuple[int, ...], among: tuple[int, ...]) -> i
     return sum(map(Counter(among).__getitem__, wanted))
 
 
-def _count_dice(ops: Operators, wanted: Thing, pool: Thing) -> Rollable | None:
-    if isinstance(wanted, Rollable):
+def _count_dice(ops: Operators, wanted: Thing, pool: Thing) -> AnyDie | None:
+    if isinstance(wanted, AnyDie):
         wanted, pool = pool, wanted
-    if isinstance(wanted, Rollable) or not isinstance(pool, Rollable):
+    if isinstance(wanted, AnyDie) or not isinstance(pool, AnyDie):
         return None
     scored = ops.dice.planned(_scored, pool.one or pool, ops.sequence(wanted))
     return ops.dice.flat(ops.dice.pool(pool.count, scored))
@@ -60,11 +60,11 @@ def _absolute(planner: Planner, die: Tally) -> Odds:
     return planner.apply(die, lambda face: face if face > 0 else -face)
 
 
-def _either(plan: Callable[..., Odds]) -> Callable[..., Rollable]:
+def _either(plan: Callable[..., Odds]) -> Callable[..., AnyDie]:
     return lambda ops, *sides: ops.dice.planned(plan, *[ops.as_die(side) for side in sides])
 
 
-def _keep(ops: Operators, count: int, *pools: Rollable, top: bool) -> Rollable:
+def _keep(ops: Operators, count: int, *pools: AnyDie, top: bool) -> AnyDie:
     pools = tuple(pool for pool in pools if not pool.empty)
     if not pools:
         return EMPTY if count > 0 else ops.dice.constant(0)
@@ -72,24 +72,24 @@ def _keep(ops: Operators, count: int, *pools: Rollable, top: bool) -> Rollable:
     return ops.dice.ranks(pools, size - count, size) if top else ops.dice.ranks(pools, 0, count)
 
 
-def _highest(ops: Operators, count: int, *pools: Rollable) -> Rollable:
+def _highest(ops: Operators, count: int, *pools: AnyDie) -> AnyDie:
     return _keep(ops, count, *pools, top=True)
 
 
-def _lowest(ops: Operators, count: int, *pools: Rollable) -> Rollable:
+def _lowest(ops: Operators, count: int, *pools: AnyDie) -> AnyDie:
     return _keep(ops, count, *pools, top=False)
 
 
-def _middle(ops: Operators, count: int, pool: Rollable) -> Rollable:
+def _middle(ops: Operators, count: int, pool: AnyDie) -> AnyDie:
     below = (pool.count - count + 1) // 2
     return EMPTY if pool.empty else ops.dice.ranks((pool,), below, below + count)
 
 
-def _explode(ops: Operators, die: Rollable) -> Rollable:
+def _explode(ops: Operators, die: AnyDie) -> AnyDie:
     return EMPTY if die.empty else ops.dice.planned(exploded, die, ops.explode_depth)
 
 
-def _maximum(ops: Operators, die: Rollable) -> int:
+def _maximum(ops: Operators, die: AnyDie) -> int:
     return 0 if die.empty else int(ops.dice.tally(die).high)
 
 
@@ -99,7 +99,7 @@ def _sort(ops: Operators, sequence: tuple[int, ...]) -> tuple[int, ...]:
     return ops.kept(tuple(sorted(sequence, reverse=ops.highest_first)))
 
 
-def _summed(ops: Operators, pool: Rollable) -> Rollable:
+def _summed(ops: Operators, pool: AnyDie) -> AnyDie:
     return ops.dice.flat(pool)
 
 

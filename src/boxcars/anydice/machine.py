@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import Any, NoReturn
 
 from boxcars.anydice import operators
-from boxcars.anydice.dice import EMPTY, Rollable
+from boxcars.anydice.dice import EMPTY, AnyDie
 from boxcars.anydice.library import LIBRARY
 from boxcars.anydice.limits import BIG, MAX_CALLS, Meter, too_big
 from boxcars.anydice.scopes import Borrowing
@@ -79,7 +79,7 @@ class Machine:
             self._evaluators[key] = self.function(writer, list(values))
         return self._evaluators[key](0, *values.values())
 
-    def _too_deep(self) -> Rollable:
+    def _too_deep(self) -> AnyDie:
         if self.depth > MAX_CALLS:
             raise OverBudget(f"its calls go more than {MAX_CALLS:,} deep")
         return EMPTY

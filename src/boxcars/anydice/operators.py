@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NoReturn
 
-from boxcars.anydice.dice import EMPTY, DiceMaker, Rollable, Thing, paired
+from boxcars.anydice.dice import EMPTY, DiceMaker, AnyDie, Thing, paired
 from boxcars.anydice.hands import sum_of_places
 from boxcars.anydice.limits import BIG, MAX_SEQUENCE, SHORT, Meter, too_big
 from boxcars.anydice.tree import COMPARING
@@ -88,7 +88,7 @@ class Operators:
         return checked(sum(sequence if len(sequence) <= SHORT else self.paid(sequence)))
 
     def number(self, value: Thing, role: str, at: int) -> int:
-        if isinstance(value, Rollable):
+        if isinstance(value, AnyDie):
             self._not_a_die(role, at)
         return value if isinstance(value, int) else self.total(value)
 
@@ -138,7 +138,7 @@ class Operators:
             if type(item) is int:
                 found.append(item)
                 continue
-            if type(item) is Rollable:
+            if type(item) is AnyDie:
                 item = () if item.empty else self.dice.faces(item)[0]
             found += item
             if len(found) > MAX_SEQUENCE:
@@ -150,26 +150,26 @@ class Operators:
             self.meter.made(40 * len(self.paid(sequence)))
         return sequence
 
-    def as_die(self, value: Thing) -> Rollable:
+    def as_die(self, value: Thing) -> AnyDie:
         """As a parameter of the type `d` takes it."""
-        if isinstance(value, Rollable):
+        if isinstance(value, AnyDie):
             return value
         return self.dice.constant(value if isinstance(value, int) else self.total(value))
 
-    def die(self, faces: Thing) -> Rollable:
+    def die(self, faces: Thing) -> AnyDie:
         if isinstance(faces, int):
             return self.dice.plain(faces)
         return self.dice.listed(faces) if isinstance(faces, tuple) else faces
 
-    def roll(self, count: Thing, faces: Thing) -> Rollable:
-        if isinstance(count, Rollable):
+    def roll(self, count: Thing, faces: Thing) -> AnyDie:
+        if isinstance(count, AnyDie):
             return self.dice.rolled(count, self.die(faces))
         return self.dice.pool(
             count if isinstance(count, int) else self.total(count), self.die(faces)
         )
 
     def negative(self, value: Thing) -> Thing:
-        if isinstance(value, Rollable):
+        if isinstance(value, AnyDie):
             return self.dice.negative(value)
         return -value if isinstance(value, int) else -self.total(value)
 
@@ -177,17 +177,17 @@ class Operators:
         return self.binary("=", self.total(value) if isinstance(value, tuple) else value, 0)
 
     def length(self, value: Thing) -> int:
-        if isinstance(value, Rollable):
+        if isinstance(value, AnyDie):
             return value.count
         return len(value if isinstance(value, tuple) else str(abs(value)))
 
     def pick(self, places: Thing, whole: Thing, at: int) -> Thing:
         """`places @ whole`."""
-        if isinstance(places, Rollable):
+        if isinstance(places, AnyDie):
             self._not_a_die("The position before an @", at)
         places = (places,) if isinstance(places, int) else self.paid(places)
         assert isinstance(places, tuple)
-        if isinstance(whole, Rollable):
+        if isinstance(whole, AnyDie):
             return self._pick_dice(places, whole)
         if isinstance(whole, int):
             digits = str(abs(whole))[:: 1 if self.highest_first else -1]
@@ -195,7 +195,7 @@ class Operators:
             return -found if whole < 0 else found
         return checked(sum([whole[place - 1] for place in places if 0 < place <= len(whole)]))
 
-    def _pick_dice(self, places: tuple[int, ...], pool: Rollable) -> Rollable:
+    def _pick_dice(self, places: tuple[int, ...], pool: AnyDie) -> AnyDie:
         if pool is EMPTY:
             return EMPTY
         inside = [place for place in places if 0 < place <= pool.count]
@@ -208,7 +208,7 @@ class Operators:
 
     def binary(self, sign: str, left: Any, right: Any) -> Thing:
         """Any sign but `d` and `@`."""
-        if type(left) is Rollable or type(right) is Rollable:
+        if type(left) is AnyDie or type(right) is AnyDie:
             return self._on_dice(sign, left, right)
         if sign not in COMPARING:
             left = left if type(left) is int else self.total(left)
@@ -238,10 +238,10 @@ class Operators:
             left = self.total(left)
         if type(right) is tuple:
             right = self.total(right)
-        if type(left) is Rollable and left.empty:
+        if type(left) is AnyDie and left.empty:
             other: Thing = right
             return self.negative(other) if sign == "-" else other if sign in "+|" else EMPTY
-        if type(right) is Rollable and right.empty:
+        if type(right) is AnyDie and right.empty:
             other = left
             return other if sign in "+-|" else EMPTY
         if sign in "+-":

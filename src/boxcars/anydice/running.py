@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from boxcars.anydice.calls import Routine
-from boxcars.anydice.dice import Rollable, Thing
+from boxcars.anydice.dice import AnyDie, Thing
 from boxcars.anydice.empty import NoOutcomes
 from boxcars.anydice.limits import MAX_CALLS, MAX_NAME, MAX_OUTPUTS, Meter
 from boxcars.anydice.machine import Machine
@@ -164,6 +164,6 @@ class Execution:
 
 
 def _in_a_name(piece: Thing | str) -> str:
-    if isinstance(piece, Rollable):
+    if isinstance(piece, AnyDie):
         return piece.label
     return ("{?}" if piece else "{}") if isinstance(piece, tuple) else str(piece)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from boxcars.anydice.dice import Rollable
+from boxcars.anydice.dice import AnyDie
 from boxcars.anydice.library import LIBRARY
 from boxcars.anydice.limits import SHORT, Meter
 from boxcars.anydice.scopes import Borrowing
@@ -18,7 +18,7 @@ from boxcars.odds import costs
 NUMBER, SEQUENCE, DIE, UNSET = 1, 2, 4, 8
 ANY = NUMBER | SEQUENCE | DIE
 TYPES = {"n": NUMBER, "s": SEQUENCE, "d": DIE}
-BITS = {int: NUMBER, tuple: SEQUENCE, Rollable: DIE, type(None): UNSET}
+BITS = {int: NUMBER, tuple: SEQUENCE, AnyDie: DIE, type(None): UNSET}
 IN_A_NAME = re.compile(r"\[([A-Z_]+)\]")
 
 Types: TypeAlias = dict[str, int]
@@ -27,7 +27,7 @@ Types: TypeAlias = dict[str, int]
 _LONGEST_CHAIN = 6
 
 
-class Written(NamedTuple):
+class Coded(NamedTuple):
     """An expression. `truth` is a quicker one, for where only its being 0 or not matters."""
 
     code: str
@@ -147,15 +147,15 @@ class PythonWriter:
         self.lines.insert(start, f"{indent}for {one.text} in {passes}:")
         self.cost, self.is_hot = so_far + costs.A_HELPER, was_hot
 
-    def value(self, part: Construct) -> Written:
+    def value(self, part: Construct) -> Coded:
         self._meter.spend(costs.WRITING_A_PART)
         self.cost += costs.A_PART
-        found: Written = getattr(self, f"_{part.kind}")(part)
+        found: Coded = getattr(self, f"_{part.kind}")(part)
         return found
 
-    def _helped(self, helper: str, types: int, *arguments: object) -> Written:
+    def _helped(self, helper: str, types: int, *arguments: object) -> Coded:
         self.cost += costs.A_HELPER
-        return Written(f"{helper}({', '.join(map(str, arguments))})", types)
+        return Coded(f"{helper}({', '.join(map(str, arguments))})", types)
 
     def _held(self, code: str) -> tuple[str, str]:
         """Code that works the value out, and code that then reads it again."""
@@ -164,18 +164,18 @@ class PythonWriter:
         self._temporaries += 1
         return f"(t{self._temporaries} := {code})", f"t{self._temporaries}"
 
-    def _number(self, part: Construct) -> Written:
-        return Written(str(int(part.text)), NUMBER)
+    def _number(self, part: Construct) -> Coded:
+        return Coded(str(int(part.text)), NUMBER)
 
-    def _name(self, part: Construct) -> Written:
+    def _name(self, part: Construct) -> Coded:
         name, types = part.text, self._types.get(part.text, UNSET)
         missing = f"unset('{name}', {part.at})"
         if types == UNSET:
-            return Written(missing, NUMBER)
+            return Coded(missing, NUMBER)
         code = f"({missing} if {name} is None else {name})" if types & UNSET else name
-        return Written(code, types & ANY)
+        return Coded(code, types & ANY)
 
-    def _unary(self, part: Construct) -> Written:
+    def _unary(self, part: Construct) -> Coded:
         code, types, truth = operand = self.value(part.parts[0])
         if part.text == "+":
             return operand
@@ -185,14 +185,12 @@ class PythonWriter:
             return self._helped("len" if types == SEQUENCE else "length", NUMBER, code)
         if types == NUMBER:
             return (
-                _truth(f"(not {truth or code})")
-                if part.text == "!"
-                else Written(f"(-{code})", types)
+                _truth(f"(not {truth or code})") if part.text == "!" else Coded(f"(-{code})", types)
             )
         gives = types & DIE | (NUMBER if types != DIE else 0)
         return self._helped("opposite" if part.text == "!" else "negative", gives, code)
 
-    def _chain(self, part: Construct) -> Written:
+    def _chain(self, part: Construct) -> Coded:
         found, steps = self.value(part.parts[0]), []
         for index, (sign, operand) in enumerate(
             zip(part.text.split(), part.parts[1:], strict=True), 1
@@ -200,11 +198,11 @@ class PythonWriter:
             if not index % _LONGEST_CHAIN:
                 step, code = self._held(found.code)
                 steps.append(step)
-                found = Written(code, found.types)
+                found = Coded(code, found.types)
             found = self._binary(sign, found, self.value(operand), part.at)
-        return Written(f"({', '.join(steps)}, {found.code})[-1]", found.types) if steps else found
+        return Coded(f"({', '.join(steps)}, {found.code})[-1]", found.types) if steps else found
 
-    def _binary(self, sign: str, left: Written, right: Written, at: int) -> Written:
+    def _binary(self, sign: str, left: Coded, right: Coded, at: int) -> Coded:
         if sign == "d":
             return self._helped("roll", DIE, left.code, right.code)
         if sign == "@":
@@ -219,12 +217,12 @@ class PythonWriter:
         if not (self.is_hot and left.types & right.types & NUMBER):
             return self._helped("binary", gives, repr(sign), left.code, right.code)
         (first, a), (second, b) = self._held(left.code), self._held(right.code)
-        quick = self._on_numbers(sign, Written(a, NUMBER), Written(b, NUMBER)).code
+        quick = self._on_numbers(sign, Coded(a, NUMBER), Coded(b, NUMBER)).code
         test = f"type({first}) is type({second}) is int"
         self.cost += 4 * costs.A_PART
-        return Written(f"({quick} if {test} else binary({sign!r}, {a}, {b}))", gives | NUMBER)
+        return Coded(f"({quick} if {test} else binary({sign!r}, {a}, {b}))", gives | NUMBER)
 
-    def _on_numbers(self, sign: str, left: Written, right: Written) -> Written:
+    def _on_numbers(self, sign: str, left: Coded, right: Coded) -> Coded:
         if sign in COMPARING:
             return _truth(f"({left.code} {'==' if sign == '=' else sign} {right.code})")
         if sign in "&|":
@@ -239,22 +237,22 @@ class PythonWriter:
         if sign == "*":
             first, product = self._held(code)
             code = f"({product} if least < {first} < most else too_big())"
-        return Written(code, NUMBER)
+        return Coded(code, NUMBER)
 
-    def _pick(self, left: Written, right: Written, at: int) -> Written:
+    def _pick(self, left: Coded, right: Coded, at: int) -> Coded:
         if left.types == NUMBER and right.types == SEQUENCE and right.code.isidentifier():
             first, place = self._held(left.code)
             self.cost += 3 * costs.A_PART
             whole = right.code
-            return Written(f"({whole}[{place} - 1] if 0 < {first} <= len({whole}) else 0)", NUMBER)
+            return Coded(f"({whole}[{place} - 1] if 0 < {first} <= len({whole}) else 0)", NUMBER)
         self.cost += costs.A_HELPER
         gives = right.types & DIE | (NUMBER if right.types != DIE else 0)
         return self._helped("pick", gives, left.code, right.code, at)
 
-    def _sequence(self, part: Construct) -> Written:
+    def _sequence(self, part: Construct) -> Coded:
         items = [self.value(one) for item in part.parts for one in _spelt_out(item)]
         if len(items) <= SHORT and all(item.types == NUMBER for item in items):
-            return Written(f"({''.join(f'{item.code}, ' for item in items)})", SEQUENCE)
+            return Coded(f"({''.join(f'{item.code}, ' for item in items)})", SEQUENCE)
         self.cost += costs.A_HELPER
         return self._helped("sequence", SEQUENCE, *[item.code for item in items])
 
@@ -264,16 +262,16 @@ class PythonWriter:
             code if types == NUMBER else self._helped("number", 0, code, repr(role), part.at).code
         )
 
-    def _range(self, part: Construct) -> Written:
+    def _range(self, part: Construct) -> Coded:
         ends = [self._as_number(end, "The end of a range") for end in part.parts]
         return self._helped("span", SEQUENCE, *ends)
 
-    def _repeat(self, part: Construct) -> Written:
+    def _repeat(self, part: Construct) -> Coded:
         item, times = self.value(part.parts[0]), self._as_number(part.parts[1], "A repeat")
         self.cost += 2 * costs.A_HELPER
         return self._helped("repeat", SEQUENCE, item.code, times)
 
-    def _call(self, part: Construct) -> Written:
+    def _call(self, part: Construct) -> Coded:
         if self.is_deepest:
             return self._helped("too_deep", DIE)
         given = [self.value(argument) for argument in part.parts]
@@ -288,18 +286,18 @@ class PythonWriter:
             gives |= DIE
         for name in self._borrowing.names.get(shape, ()):
             types = self._types.get(name, UNSET)
-            given.append(Written("None" if types == UNSET else name, types))
+            given.append(Coded("None" if types == UNSET else name, types))
         self._meter.spend(costs.WRITING_A_PART * len(given) / 4)
         self.cost += costs.A_CALL + costs.A_PART * len(given)
         codes = [f"paid({one.code})" if one.types & SEQUENCE else one.code for one in given]
-        return Written(f"{python_name(shape)}({', '.join([str(part.at), 'room', *codes])})", gives)
+        return Coded(f"{python_name(shape)}({', '.join([str(part.at), 'room', *codes])})", gives)
 
 
 def python_name(shape: str) -> str:
     return "call_" + shape.replace(" ", "_").replace("?", "0")
 
 
-def _as_wanted(argument: Written, letter: str) -> str:
+def _as_wanted(argument: Coded, letter: str) -> str:
     """Code for the argument as a parameter takes it, if that is sure to need no expansion."""
     if argument.types == TYPES[letter]:
         return argument.code
@@ -317,8 +315,8 @@ def _spelt_out(item: Construct) -> list[Construct]:
     return [item]
 
 
-def _truth(code: str) -> Written:
-    return Written(f"(1 if {code} else 0)", NUMBER, code)
+def _truth(code: str) -> Coded:
+    return Coded(f"(1 if {code} else 0)", NUMBER, code)
 
 
 def _either(ends: Sequence[Types]) -> Types:
