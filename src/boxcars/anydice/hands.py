@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
-from boxcars.anydice.dice import DiceMaker, AnyDie, check_dice
+from boxcars.anydice.dice import AnyDie, DiceMaker, check_dice
 from boxcars.anydice.limits import Meter
 from boxcars.odds import costs
 from boxcars.odds.budget import OverBudget, check_bits

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NoReturn
 
-from boxcars.anydice.dice import EMPTY, DiceMaker, AnyDie, Thing, paired
+from boxcars.anydice.dice import EMPTY, AnyDie, DiceMaker, Thing, paired
 from boxcars.anydice.hands import sum_of_places
 from boxcars.anydice.limits import BIG, MAX_SEQUENCE, SHORT, Meter, too_big
 from boxcars.anydice.tree import COMPARING
