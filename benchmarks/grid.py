@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from benchmarks.odds import report
 
+DICE = ("plain", "rerolled", "clamped", "exploding", "compounding", "custom faces", "mixed")
 READINGS = ("sum", "count", "keep highest", "keep lowest", "drop both ends", "rolled count")
 
 # Rolls that follow the grid whatever the seed.
@@ -115,8 +116,7 @@ def draw_keep(name, reading, kinds, scale, draw):
 
 def grid(seed):
     draw = random.Random(seed)
-    names = ("plain", "rerolled", "clamped", "exploding", "compounding", "custom faces", "mixed")
-    return dict(draw_roll(name, reading, draw) for name in names for reading in READINGS)
+    return dict(draw_roll(name, reading, draw) for name in DICE for reading in READINGS)
 
 
 def main():

@@ -16,6 +16,8 @@ NOT_WORTH_A_WAIT = 200_000
 NOT_WORTH_A_SEARCH = 60_000
 NOT_WORTH_A_CHOICE = 500_000
 NOT_WORTH_PACKING = 30_000
+# A run of faces up to this long is climbed a face at a time.
+SHORT_RUN = 24
 # The width of a value that is a Fraction, where a whole number's is 1.
 FRACTION = 17
 # An operation on Fractions or on whole pools counts as this many built-in ones.
@@ -23,6 +25,7 @@ SLOW = 50
 
 PLANNING_A_STEP = 12_000
 _BARE_STEP = 65
+_LOADING_GMP = 3_500_000
 
 
 def step(bits: float, other_bits: float = 0) -> float:
@@ -138,16 +141,25 @@ def fraction_values(count: float, width: float) -> float:
     return count * 350 * (width - 1)
 
 
+def in_gmp(cost: float, is_loaded: bool = False) -> float:
+    """Of shifts, sums and short products of packed numbers, from what they cost without it."""
+    return (100_000 if is_loaded else _LOADING_GMP) + cost / 4
+
+
+def packed(cost: float) -> float:
+    return min(cost, in_gmp(cost))
+
+
 def multiplying(length: float, bits: float, other: float, other_bits: float) -> tuple[float, ...]:
     """Two polynomials: weight by weight; packed into whole numbers; packed for GMP.
 
-    The last is on the high side, which keeps GMP from being loaded for a small gain.
+    A plan that has one long product mostly has several, which share the loading of GMP.
     """
     both, size = bits + other_bits, length + other
     return (
         600 * min(length, other) + length * other * step(bits, other_bits),
         6_000 + size * (350 + both / 2) + 2 * step(length * both / 2, other * both / 2),
-        15_000 + size * (600 + both * 12 + both * both / 400),
+        _LOADING_GMP / 2 + size * (400 + both * 2.5 + both * both / 3_000),
     )
 
 
@@ -176,12 +188,12 @@ def rolled_count(counts: int, ratio: _Ratio, size: int, bits: int) -> float:
     return counts * (3_000 + by_ratio(ratio, size / 2, bits * 2 / 3))
 
 
-def even_count(size: int, bits: int, share_always_rolled: float) -> float:
-    return size * (5 * step(bits) + step(bits / 2, bits / 2) * share_always_rolled)
-
-
-def exploding(count: int, rolls: int, size: int, bits: int) -> float:
-    return count * (size * step(bits / 2) + count * rolls * step(bits / 2, 4 * count) / 2)
+def chains(count: int, rolls: int, lows: int, size: int, bits: int) -> float:
+    """`lows` is the number of weights in all the pools of low dice."""
+    passes = count * (3_000 + count * rolls * 50 + size * bits / rolls / 15)
+    return (
+        passes + lows * 3 * step(bits / rolls, bits / rolls) + size * 3 * step(bits / 4, bits / 2)
+    )
 
 
 def chance_of_a_cut(most_dice: int, bits: int) -> float:
@@ -189,21 +201,31 @@ def chance_of_a_cut(most_dice: int, bits: int) -> float:
 
 
 def keeping_by_runs(
-    faces: list[int], runs: list[range], terms: int, count: int, kept: int, bits: int
-) -> float:
+    faces: list[int], runs: list[range], count: int, kept: int, bits: int
+) -> tuple[float, float]:
+    """The work on packed numbers, and the rest."""
     each = step(bits, kept / 2)
     weighing = step(bits * (1 - kept / count / 2), bits * kept / count / 3 * (len(runs) > 1))
-    passes = terms * 0.6 * step(bits * 0.8, max(faces).bit_length() / 2)
-    found = 0.0
+    slots = found = passes = 0.0
+    lengths = {1}
     for run in runs:
-        above = len(faces) - run.stop
-        rows = kept * (kept + 1) / 2 if above else kept
-        found += rows * (2_500 + len(run) * weighing)
-        found += len(run) * (1_500 + kept * 3 * step(bits) + 1.5 * step(bits / 2, bits / 2))
-        found += rows * (kept / (3 if above else 2) + 2) * (150 + len(run) * each) * (len(run) > 1)
-        if above:
-            found += 30_000 + kept * (8_000 + kept * (above / 2 + len(run)) * passes)
-    return found
+        length, weight, above = len(run), faces[run[-1]], len(faces) - run.stop
+        found += length * (1_500 + kept * 3 * step(bits) + 1.5 * step(bits / 2, bits / 2))
+        if above and length <= SHORT_RUN:
+            found += 10_000 + length * kept * (1_000 + 40 * kept)
+            slots += (
+                kept**2 * length * (length * (kept + 6) / 12 + weight.bit_length() * kept / 120)
+            )
+        else:
+            rows = kept * (kept + 1) / 2 if above else kept
+            found += rows * (2_500 + length * weighing)
+            found += rows * (kept / (3 if above else 2) + 2) * (150 + length * each) * (length > 1)
+        found += kept * passes * 200
+        slots += kept**2 / 2 * passes * (above + length)
+        passes += 2 + (weight > 1) * (0.5 + weight.bit_length() / 30)
+        passes += 3 * (length.bit_length() - 1) * (length not in lengths)
+        lengths.add(length)
+    return slots * bits / 36, found
 
 
 def keeping_by_face(faces: list[int], terms: int, kept: int, bits: int) -> float:
@@ -214,18 +236,19 @@ def keeping_by_face(faces: list[int], terms: int, kept: int, bits: int) -> float
     return showing * (setting_up + kept * (400 + len(faces) / 2 * each))
 
 
-def dealing(faces: list[int], unit: int, size: int, start: int, stop: int, bits: int) -> float:
-    showing, kept = len(faces) - faces.count(0), stop - start
-    # The later faces cost the most, as the states have grown by then.
-    late = faces[: len(faces) // 2 + 1]
-    span = sum([len(faces) - at for at, way in enumerate(faces) if way]) / showing
-    digits, heavy = span * (bits / 30 + 1), 1 - late.count(unit) / (len(late) - late.count(0) or 1)
-    adding = 1 + heavy * (1.2 + max(late).bit_length() / 30)
-    shifting = stop**2 / 2 * (40 + heavy * 70 + bits / 60 * adding) + kept**3 / 6 * digits * adding
-    ending = (size - start - kept * 2 / 3) * sum(faces[: len(faces) // 3 + 1]).bit_length() + stop
-    finishing = kept**2 / 2 * digits * (3 + 1.2 * min(ending / 30, 6 * (ending / 30) ** 0.585))
-    each = 4_000 + stop * (700 + 3 * step(bits, kept)) + 0.55 * (shifting + finishing)
-    return showing * each + kept * len(faces) * (200 + bits / 3)
+def dealing(faces: list[int], size: int, start: int, stop: int, bits: int) -> tuple[float, float]:
+    """The work on packed numbers, and the rest."""
+    shown = [(len(faces) - at, way) for at, way in enumerate(faces) if way]
+    kept, spare, lower, passes = stop - start, size - stop, 0, 0.0
+    for (span, way), (_, before) in zip(shown, [*shown[1:], (0, 1)], strict=True):
+        lower += way
+        ending = (spare * lower.bit_length() + kept / 3 * (lower // way).bit_length() + stop) / 30
+        changing = (way != before) * (2 + kept * max(way, before).bit_length() / 90)
+        changing += 10 * bool(way % before)
+        passes += (span - 0.5) * (kept / 3 + 3 + changing + 1.4 * min(ending, 6 * ending**0.585))
+    each = 4_000 + stop * (1_000 + 3 * step(bits, kept)) + stop**2 * 25
+    rest = len(shown) * each + kept * len(faces) * (200 + bits / 3)
+    return passes * kept**2 / 2 * (bits + 30) / 40, rest
 
 
 def dealing_sparse(

@@ -7,7 +7,7 @@ from math import gcd
 from boxcars.odds import progress
 
 # From this many weights times the square of their bits, GMP saves more time than it takes to load.
-_WORTH_GMP = 10**10
+_WORTH_GMP = 10**9
 
 
 def whole_text(number: int) -> str:
@@ -15,17 +15,19 @@ def whole_text(number: int) -> str:
     try:
         return str(number)
     except ValueError:
-        from gmpy2 import mpz
+        from boxcars.odds import gmp
 
-        return str(mpz(number))
+        return str(gmp.library().mpz(number))
 
 
 def chance_texts(weights: Sequence[int], total: int) -> Iterator[str]:
     """`fraction_text` of each weight over the total."""
     common_factor: Callable[[int, int], int] = gcd
     if len(weights) * total.bit_length() ** 2 > _WORTH_GMP:
+        from boxcars.odds import gmp
+
         # Its results are its own numbers, which divide and are written far more quickly too.
-        from gmpy2 import gcd as common_factor  # type: ignore[no-redef]
+        common_factor = gmp.library().gcd
     # Few denominators differ, and long ones are slow to write.
     under = {total: ""}
     between_reports = len(weights) // 100 + 100

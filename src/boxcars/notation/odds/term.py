@@ -14,13 +14,11 @@ from boxcars.odds.pools import exploded
 from boxcars.odds.pools.hands import Hands, Source, as_hands
 from boxcars.odds.pools.ranks import ranks_sum
 from boxcars.odds.pools.threshold import Threshold
-from boxcars.odds.sums import plain_dice, repeats
+from boxcars.odds.sums import repeats
 from boxcars.odds.sums.polynomial import scaled
 from boxcars.odds.sums.schedule import Odds
 from boxcars.odds.sums.tally import Tally, certain
 
-# Past this many dice, the recurrence on one exploding die beats a pass for each die.
-_FEW_EXPLODING = 24
 # Up to this many dice for each that is kept, go by how many of them show the top face.
 _FEW_TO_SPLIT = 10
 
@@ -34,36 +32,16 @@ def term_odds(die: DieOdds, counts: Tally, term: Term) -> Odds:
         if counts.total == 1 and parts:
             return parts[0][1]
         return planner.mix(parts, counts.total)
-    if found := _plain(die, counts, term):
-        return found
     one = one_die(die, term)
     if counts.ways == [counts.total]:
         return planner.power(one, int(counts.high))
     return repeats.rolled_count(planner, counts, one)
 
 
-def _plain(die: DieOdds, counts: Tally, term: Term) -> Odds | None:
-    """The sum, if these are plain dice with a short cut of their own."""
-    fewest, most, sides = int(counts.low), int(counts.high), len(die.faces)
-    is_even = counts.size == most - fewest + 1 and counts.ways == [counts.ways[0]] * counts.size
-    if not isinstance(die.faces, range) or sides == 1 or term.counting:
-        return None
-    if not is_even or sum(counts.ways) != counts.total:
-        return None
-    match term.modifiers:
-        case [] if most > fewest:
-            return plain_dice.even_count_of_plain(die.planner, fewest, most, sides)
-        case [Explode(penalty=0) as only] if fewest == most <= _FEW_EXPLODING and not die.omit_cut:
-            on_top_face = only.trigger(die.faces).span(die.faces) == (sides - 1, sides)
-            if on_top_face and die.depths[only]:
-                return plain_dice.exploding_plain(die.planner, most, sides, die.depths[only])
-    return None
-
-
 def one_die(die: DieOdds, term: Term) -> Odds:
     """What each die adds, in a term that keeps them all."""
     one = die.score(die.fresh, term.modifiers, term.counting)
-    return one.reduced() if term.counting and isinstance(one, Tally) else one
+    return one.reduced() if isinstance(one, Tally) else one
 
 
 def source(die: DieOdds, count: int, modifiers: Sequence[Modifier], then: Keep | None) -> Source:
@@ -79,7 +57,7 @@ def source(die: DieOdds, count: int, modifiers: Sequence[Modifier], then: Keep |
     single = next((at for at, other in enumerate(modifiers) if adds_dice(other)), len(modifiers))
     one = planner.now(die.score(die.fresh, modifiers[:single]))
     if single == len(modifiers):
-        return one, count
+        return one.reduced(), count
     hands = as_hands(planner, one)
     return after_modifiers(die, hands, modifiers[single:], then), count
 

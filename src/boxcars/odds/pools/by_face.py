@@ -24,7 +24,7 @@ def highest(faces: list[int], count: int, kept: int) -> list[int]:
     last_term: list[int] = []
     for face, higher in zip(showing, [*showing[1:], None], strict=True):
         at_most = under + faces[face]
-        first = endings(count, kept, faces[face], under)[0]
+        first = endings(count, kept, faces[face], under)[0] * faces[face] ** kept
         if higher is None:
             ways[kept * face] += first
             break
@@ -36,7 +36,7 @@ def highest(faces: list[int], count: int, kept: int) -> list[int]:
         gap = kept * (higher - face)
         excess[gap:] = map(sub, excess[gap:], term)
         excess = list(map(mul, excess, counting()))
-        whole = Recurrence([([at_most, *faces[face + 1 :]], count)])
+        whole = Recurrence([([at_most, *faces[face + 1 :]], count)], upward=True)
         for bottom in whole.bottoms * 2:
             excess = sparse_product(excess, bottom, size)
         add_into(ways, kept * face, 1, whole.solve(first, size, excess[1:]))

@@ -6,14 +6,14 @@ it. Given how many there are of each, the high and the low dice are two pools of
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from math import comb
+from math import comb, lcm
 from typing import NamedTuple, TypeAlias
 
 from boxcars.odds import costs
 from boxcars.odds.sums.planner import Planner, power_bits
-from boxcars.odds.sums.polynomial import uniform_power
+from boxcars.odds.sums.polynomial import scaled, sliding_sum, uniform_power, unpack
 from boxcars.odds.sums.repeats import series
-from boxcars.odds.sums.schedule import Odds
+from boxcars.odds.sums.schedule import Odds, Shape
 from boxcars.odds.sums.tally import Tally, collect
 
 # A number of like dice, and the start and stop of the ranks that are kept of them.
@@ -128,27 +128,94 @@ def _by_horner(planner: Planner, chains: Chains, part: KeptPart, worth: int) -> 
         return low, (stop - start) * worth
 
     each = split(dice, reach + 1)[1] - split(dice, reach)[1]
-    terms: dict[int, Odds] = {}
-    corrections: dict[tuple[int, Ranks], list[tuple[int, int]]] = {}
+    pools: dict[int, tuple[Odds, int]] = {}
+    cases: dict[tuple[int, Ranks | None, int], list[tuple[int, int]]] = {}
+
+    def add(sign: int, low: Ranks, points: int, ways: int, rolls: int) -> None:
+        """The chance is `ways` out of the ways to make so many `rolls`."""
+        if is_empty := low[1] == low[2]:
+            ways, rolls = ways * (sides - explodes) ** low[0], rolls + low[0]
+        cases.setdefault((sign, None if is_empty else low, rolls), []).append((points, ways))
+
+    run = sum([explodes**n * sides ** (depth - n) for n in range(depth + 1)])
     for ended in chains.endings():
         low, points = split(ended, reach)
         points -= reach * each
         fewest = (dice - ended) * (depth + 1)
-        planner.spend(costs.corrections(max(0, reach - fewest)))
-        planner.spend(costs.steps(2, 3 * fewest, 3 * fewest))
-        cut = Tally(
-            (points + fewest * each,), [comb(dice, ended) * explodes**fewest], sides**fewest
-        )
-        terms[ended] = planner.add(part.low(*low), cut)
+        planner.spend(costs.corrections(1 + max(0, reach - fewest)))
+        if each:
+            pools[ended] = part.low(*low), points
+        else:
+            planner.spend(costs.steps(3, run.bit_length() * dice / 2, run.bit_length() * dice / 2))
+            ways = comb(dice, ended) * explodes**fewest * run**ended
+            add(1, low, points, ways, fewest + ended * depth)
         for highs, ways in chains.orders(ended, reach):
             ways *= explodes**highs * sides ** (reach - highs)
-            true_low, true_points = split(ended, highs)
-            corrections.setdefault((1, true_low), []).append((true_points, ways))
-            corrections.setdefault((-1, low), []).append((points + highs * each, ways))
-    runs = [(n * each, explodes**n * sides ** (depth - n)) for n in range(depth + 1)]
-    changes = [
-        (sign, planner.add(part.low(*low), collect(cases, sides**reach)))
-        for (sign, low), cases in corrections.items()
+            add(1, *split(ended, highs), ways, reach)
+            add(-1, low, points + highs * each, ways, reach)
+    # Parts with like totals are mixed first, so that few are scaled up to the longest.
+    parts: dict[bool, list[tuple[int, Odds]]] = {}
+    for (sign, lower, rolls), own in cases.items():
+        odds: Odds = collect(own, sides**rolls)
+        odds = planner.add(part.low(*lower), odds) if lower else odds
+        parts.setdefault(rolls > reach + dice, []).append((sign, odds))
+    found = [planner.mix(like) for like in parts.values()]
+    found += [_with_runs(planner, chains, pools, each)] if each else []
+    return planner.mix([(1, odds) for odds in found])
+
+
+def _with_runs(
+    planner: Planner, chains: Chains, pools: dict[int, tuple[Odds, int]], each: int
+) -> Odds:
+    """By how many chains end: the low dice and some points. Each high die adds `each` to those.
+
+    Totals are laid out in rows of `each`, so that a high die moves a case one row on. With the
+    chance of a high die taken out of every row, the weights are short, and a chain is a sliding
+    sum. A row is packed into one number.
+    """
+    dice, depth, sides, explodes, _ = chains
+    rolls, sign = depth + 1, 1 if each > 0 else -1
+    lows = [planner.now(odds) if odds.step is None else odds for odds, _ in pools.values()]
+    offsets = [points for _, points in pools.values()]
+    ends = [
+        int(end + points) * sign
+        for odds, points in zip(lows, offsets, strict=True)
+        for end in (odds.low, odds.high)
     ]
-    whole = series(planner, collect(runs, sides**depth), terms)
-    return planner.mix([(1, whole), (1, planner.mix(changes))] if changes else [(1, whole)])
+    base, stride = min(ends), abs(each)
+    last_low = (max(ends) - base) // stride
+    last = last_low + dice * rolls
+
+    def work(*tallies: Tally) -> Tally:
+        total = lcm(*[tally.total for tally in tallies])
+        tilts = [sides**row * explodes ** (last_low - row) for row in range(last_low + 1)]
+        width = (total * tilts[-1] * (rolls + 1) ** dice).bit_length() // 8 + 1
+        given = dict(zip(pools, zip(tallies, offsets, strict=True), strict=True))
+        rows: list[int] = []
+        slots: dict[int, int] = {}
+        for ended in range(dice, -1, -1):
+            rows = sliding_sum(rows, rolls) if rows else []
+            if ended not in given:
+                continue
+            (tally, points), first = given[ended], (dice - ended) * rolls
+            rows += [0] * (first + last_low + 1 - len(rows))
+            factors = scaled(tilts, comb(dice, ended) * (total // tally.total))
+            for value, way in tally.pairs():
+                row, column = divmod(int(value + points) * sign - base, stride)
+                slot = slots.setdefault(column, len(slots))
+                rows[first + row] += way * factors[row] << 8 * width * slot
+        found, scale = [], sides**last
+        for row, packed in enumerate(rows[: last + 1]):
+            ways = scaled(unpack(packed, width, len(slots)), scale)
+            found += zip([(base + row * stride + at) * sign for at in slots], ways, strict=True)
+            scale = scale * explodes // sides
+        return collect(found, total * tilts[0] * sides**last)
+
+    low, high = sorted([base * sign, (base + (last + 1) * stride - 1) * sign])
+    weights = sum([odds.size for odds in lows])
+    size = (last + 1) * min(stride, weights)
+    bits = (
+        max([odds.bits for odds in lows]) + power_bits(sides, last) + power_bits(explodes, last_low)
+    )
+    cost = costs.chains(dice, rolls, weights, size, bits)
+    return planner.step(cost, Shape(size, bits, low, high, 1), work, *lows)

@@ -6,7 +6,7 @@ from itertools import accumulate
 from math import prod
 from typing import NamedTuple, TypeAlias
 
-from boxcars.odds import costs
+from boxcars.odds import costs, gmp
 from boxcars.odds.operators import Value
 from boxcars.odds.pools import by_face, by_runs, dealing, sparse, unlike_dice
 from boxcars.odds.pools.both_ends import trimmed
@@ -160,15 +160,17 @@ def _from_top(
     faces, count = max([faces for faces, _ in dice], key=len), sum([n for _, n in dice])
     if len(dice) == 1 and start == 0:
         runs = by_runs.runs_of(faces)
+        above, each = costs.keeping_by_runs(faces, runs, count, stop, bits)
+        cost = costs.packed(above) + each
+        yield cost, lambda: by_runs.highest(faces, runs, count, stop, gmp.whole(above))
         terms = 2 * len(runs) + 1 if len(runs) <= _FEW_RUNS else as_ratio(faces).terms
-        cost = costs.keeping_by_runs(faces, runs, terms, count, stop, bits)
-        yield cost, partial(by_runs.highest, faces, runs, count, stop)
         cost = costs.keeping_by_face(faces, terms, stop, bits)
         yield cost, partial(by_face.highest, faces, count, stop)
     # The dice must be alike once their top faces are gone.
     if all(own == faces[: len(own)] for own, _ in dice):
-        cost = costs.dealing(faces, dealing.unit_of(faces), count, start, stop, bits)
-        yield cost, partial(dealing.ranks, dice, start, stop, bits)
+        dealt, each = costs.dealing(faces, count, start, stop, bits)
+        cost = costs.packed(dealt) + each
+        yield cost, lambda: dealing.ranks(dice, start, stop, bits, gmp.whole(dealt))
 
 
 def _any_values(planner: Planner, dice: Kinds, start: int, stop: int) -> Odds:

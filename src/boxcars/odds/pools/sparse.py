@@ -31,7 +31,7 @@ def ranks(die: Tally, count: int, start: int, stop: int) -> Tally:
         lower -= way
         for placed, ways in reversed(list(enumerate(endings(count, last, way, lower)))):
             sums, counted = states[placed].items(), max(placed, first)
-            more = (last - counted) * value
+            more, ways = (last - counted) * value, ways * way ** (last - placed)
             finished += [(total + more, cases * ways) for total, cases in sums]
             factor = 1
             for after in range(placed + 1, last if lower and sums else 0):

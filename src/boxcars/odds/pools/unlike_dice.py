@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from math import comb, prod
 from typing import TypeAlias
 
-from boxcars.odds import costs
+from boxcars.odds import costs, gmp
 from boxcars.odds.operators import Value
 from boxcars.odds.sums.planner import Planner, power_bits
 from boxcars.odds.sums.polynomial import unpack
@@ -47,10 +47,11 @@ def ranks_sum(
             value: (points - low if from_top else high - points) * width * 8
             for value, points in scores.items()
         }
+        one = gmp.whole(min(dealing, passing))(1)
         if passing < dealing:
-            packed = _by_thresholds(ways, counts, kept, shifts)
+            packed = _by_thresholds(ways, counts, kept, shifts, one)
         else:
-            packed = _by_dealing(ways, counts, start, stop, shifts)
+            packed = _by_dealing(ways, counts, start, stop, shifts, one)
         total = prod(die.total**count for die, count in dice)
         return evenly(kept * low, 1, unpack(packed, width, size)[::sign], total)
 
@@ -58,13 +59,13 @@ def ranks_sum(
 
 
 def _by_dealing(
-    dice: _Dice, counts: list[int], start: int, stop: int, shifts: dict[Value, int]
+    dice: _Dice, counts: list[int], start: int, stop: int, shifts: dict[Value, int], one: int
 ) -> int:
     """Deal the faces out in order. A state is how many dice of each kind have no face yet.
 
     It is counted as if the kept dice still to come showed the present face, less `base` for each.
     """
-    states = {tuple(counts): 1}
+    states = {tuple(counts): one}
     later, size, kept = [sum(die.values()) for die in dice], sum(counts), stop - start
     finished, last, base = 0, max(shifts.values(), default=0), max(shifts.values(), default=0)
     for value, shift in shifts.items():
@@ -96,12 +97,14 @@ def _by_dealing(
     return finished
 
 
-def _by_thresholds(dice: _Dice, counts: list[int], kept: int, shifts: dict[Value, int]) -> int:
+def _by_thresholds(
+    dice: _Dice, counts: list[int], kept: int, shifts: dict[Value, int], one: int
+) -> int:
     """The method of `threshold`, for the first `kept` ranks.
 
     `series[n]` holds the cases with n dice passed, less n times the lowest shift so far.
     """
-    passed, waiting = [0] * len(dice), [sum(die.values()) for die in dice]
+    passed, waiting = [0 * one] * len(dice), [sum(die.values()) for die in dice]
     series = [prod(map(pow, waiting, counts))]
     finished, base = 0, max(shifts.values(), default=0)
     for value, shift in shifts.items():

@@ -7,7 +7,7 @@ import struct
 from itertools import accumulate, repeat, starmap
 from operator import add, mul, sub
 
-from boxcars.odds import costs
+from boxcars.odds import costs, gmp
 
 
 def uniform_power(count: int, sides: int) -> list[int]:
@@ -102,8 +102,6 @@ def _packed_product(left: list[int], right: list[int], width: int) -> list[int]:
 
 
 def _gmp_product(left: list[int], right: list[int], bits: int) -> list[int]:
-    # It is slow to load, so only the longest products come here.
-    import gmpy2
-
+    gmpy2 = gmp.library()
     ways = list(map(int, gmpy2.unpack(gmpy2.pack(left, bits) * gmpy2.pack(right, bits), bits)))
     return ways + [0] * (len(left) + len(right) - 1 - len(ways))

@@ -5,9 +5,10 @@ factor u - v x^lag cancels such a run, so that work on the die no longer grows w
 """
 
 from collections import Counter
-from itertools import accumulate, compress
+from collections.abc import Iterator
+from itertools import accumulate, compress, islice, repeat
 from math import gcd
-from operator import sub
+from operator import add, floordiv, mul, sub
 from typing import NamedTuple, TypeAlias
 
 from boxcars.odds.sums.polynomial import add_into, scaled
@@ -118,16 +119,28 @@ def _divide(ways: list[int], bottom: Sparse) -> None:
             ways[first::lag] = [last := (way - minus_v * last) // u for way in ways[first::lag]]
 
 
+def behind(terms: Sparse, ways: list[int], sums: Iterator[int] | None = None) -> Iterator[int]:
+    """`sums`, plus the product of `terms` and what is appended to `ways`, one weight at a time.
+
+    Each term reads the list so many places before its present end, so none has the power 0.
+    """
+    for power, weight in terms.items():
+        read: Iterator[int] = islice(ways, len(ways) - power, None)
+        if sums is None or abs(weight) > 1:
+            read, weight = read if weight == 1 else map(mul, read, repeat(weight)), 1
+        sums = read if sums is None else map(add if weight > 0 else sub, sums, read)
+    return sums or repeat(0)
+
+
 def quotient(ways: list[int], divisor: Ratio) -> list[int]:
     """An exact division, by a polynomial whose first weight is not 0."""
     size = len(ways) - divisor.length + 1
     for bottom in divisor.bottoms:
         ways = sparse_product(ways, bottom, size)
     lead, padding = divisor.top[0], max(divisor.top)
-    terms = [(-power, weight) for power, weight in divisor.top.items() if power]
     found = [0] * padding
-    for way in ways[:size]:
-        for back, weight in terms:
-            way -= weight * found[back]
-        found.append(way // lead)
+    terms = {power: -weight for power, weight in divisor.top.items() if power}
+    sums = behind(terms, found, iter(ways[:size]))
+    for way in sums if lead == 1 else map(floordiv, sums, repeat(lead)):
+        found.append(way)
     return found[padding:]

@@ -7,13 +7,13 @@ from operator import sub
 from boxcars.odds import costs
 from boxcars.odds.sums import tally
 from boxcars.odds.sums.planner import Planner, power_bits
-from boxcars.odds.sums.ratio import quotient
+from boxcars.odds.sums.ratio import as_ratio, quotient
 from boxcars.odds.sums.schedule import Odds, Shape
 from boxcars.odds.sums.tally import Tally, cells, certain, evenly, is_dense
 
 # A power of the die, or a division by it, costs about as much as this many steps of Horner's rule.
-_EACH_POWER = 7
-_MANY_COUNTS = 20
+_EACH_POWER = 3
+_MANY_STEPS = 3_000
 _MOST_ORDERS = 8
 _FEW_DICE = 12
 _MANY_TERMS = 30
@@ -84,9 +84,9 @@ def series(planner: Planner, die: Odds, terms: Mapping[int, Odds]) -> Odds:
 def _by_differences(planner: Planner, counts: Tally, die: Tally, shape: Shape) -> Odds | None:
     """A count that is a sum of a few plain dice has weights with few differences of some order.
 
-    The sum is then a few powers of the die, divided that many times by 1 less the die.
+    The sum is then a few powers of the die, divided that many times by the die less 1.
     """
-    if counts.size < _MANY_COUNTS:
+    if counts.size * shape.size < _MANY_STEPS:
         return None
     step, ways, order = shape.step or 1, counts.spread(1), 0
     planner.spend(costs.steps(len(ways) * _MOST_ORDERS, counts.bits))
@@ -94,15 +94,21 @@ def _by_differences(planner: Planner, counts: Tally, die: Tally, shape: Shape) -
         ways, order = list(map(sub, [*ways, 0], [0, *ways])), order + 1
         if order > _MOST_ORDERS:
             return None
-    powers = [(way, planner.power(die, n)) for n, way in enumerate(ways, int(counts.low)) if way]
-    divisor = tally.mix((1, -1), 1, certain(0), die).possible()
-    ratio = divisor.ratio(step)
+    # The division goes down from the top, where most dice have the least to divide by.
+    divisor = tally.mix((-1, 1), 1, certain(0), die).possible()
+    ratio = as_ratio(divisor.spread(step)[::-1])
+    powers = [
+        (way * (-1) ** order, planner.power(die, n))
+        for n, way in enumerate(ways, int(counts.low))
+        if way
+    ]
 
     def work(top: Tally) -> Tally:
-        found = top.spread(step)
+        found = top.spread(step)[::-1]
         for _ in range(order):
             found = quotient(found, ratio)
-        return evenly(top.low - order * divisor.low, step, found, top.total // die.total**order)
+        low, total = top.low - order * divisor.low, top.total // die.total**order
+        return evenly(low, step, found[::-1], total)
 
     top = planner.mix(powers, counts.total)
     return planner.step(order * costs.over_ratio(ratio, shape.size, top.bits), shape, work, top)
