@@ -50,8 +50,10 @@ def draw_dice(name, draw):
         case "exploding" | "compounding":
             mark = "!" if name == "exploding" else "!!"
             return [Kind(f"d{small}{mark}", f"d({small}).explode(depth=9)", small, 10 * small)]
-        case "custom faces":
+        case "custom faces" | "weighted faces":
             faces = sorted(draw.choices(range(-2, 11), k=max(sides, 8) if sides < 20 else 6))
+            if name == "weighted faces":
+                faces = [face for face in range(1, small + 1) for _ in range(draw.randint(1, 5))]
             text = "d{" + ",".join(map(str, faces)) + "}"
             return [Kind(text, f"Die({faces})", faces[-1], faces[-1] - faces[0] + 1)]
     sizes = sorted(draw.sample([4, 6, 8, 10, 12], 3), reverse=True)
@@ -112,6 +114,43 @@ def draw_keep(name, reading, kinds, scale, draw):
         return pooled(kinds, count) + keep, [f"exploded_ranks({count}, {kind.sides}, {by_hand})"]
     dice = ", ".join(f"{kind.code}: {count}" for kind in kinds)
     return pooled(kinds, count) + keep, [f"Pool({{{dice}}})[{ranks}].sum()"]
+
+
+def draw_more(draw):
+    """Shapes that are not on the grid: weighted faces, unlike modifiers, differences, products."""
+
+    def size(middle):
+        return round(middle * draw.uniform(0.8, 1.25))
+
+    def sum_of(name, outcomes):
+        kind = draw_dice(name, draw)[0]
+        count = size(outcomes / kind.span)
+        return f"{count}{kind.text}", f"doubled({kind.code}, {count})"
+
+    def keep_of(name):
+        text, (code,) = draw_keep(name, "keep highest", draw_dice(name, draw), size(70) / 100, draw)
+        return text, code
+
+    for reading in READINGS:
+        yield draw_roll("weighted faces", reading, draw)
+    pairs = [
+        ("-", sum_of("plain", 1_000), sum_of("plain", 1_000)),
+        ("-", sum_of("exploding", 1_200), sum_of("custom faces", 800)),
+        ("+", sum_of("rerolled", 1_000), sum_of("clamped", 1_000)),
+        ("+", sum_of("exploding", 1_000), sum_of("compounding", 1_000)),
+        ("-", keep_of("plain"), keep_of("rerolled")),
+        ("*", sum_of("plain", 500), sum_of("plain", 500)),
+        ("*", sum_of("exploding", 400), sum_of("rerolled", 200)),
+    ]
+    for sign, (left, left_code), (right, right_code) in pairs:
+        yield f"{left}{sign}{right}", [f"{left_code} {sign} {right_code}"]
+    for reading in READINGS[2:5]:
+        kinds = [draw_dice(name, draw)[0] for name in ("rerolled", "custom faces")]
+        yield draw_keep("mixed", reading, kinds, size(45) / 100, draw)
+
+
+def more(seed):
+    return dict(draw_more(random.Random(seed)))
 
 
 def grid(seed):

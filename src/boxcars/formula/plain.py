@@ -1,22 +1,33 @@
-"""A formula of plain dice text. The odds algorithms are loaded only when they are asked for."""
+"""A formula of plain dice text. The roller and the odds are each loaded when they are used."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
-from typing import Any, Self
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, Self
 
 from boxcars.dice import Dice, RandomDice
 from boxcars.errors import Refusal
 from boxcars.formula.base import Formula, Kind, Sampler
-from boxcars.formula.natural import Natural, doubled, natural_of
 from boxcars.notation.reader import parse
-from boxcars.notation.result import Rolled, TextRoll, TextRolls
-from boxcars.notation.roller import Roller
-from boxcars.notation.tree import VERDICTS, Comparison, DiceText, Labelled, terms
+from boxcars.notation.tree import VERDICTS, Comparison, DiceText, Expression, Labelled, terms
 from boxcars.notation.writer import wording, write
 from boxcars.odds import Distribution
 
+if TYPE_CHECKING:
+    from boxcars.formula.natural import Natural
+    from boxcars.notation.result import Rolled
+
 _NO_INPUTS = "This is plain dice text, with no ask or choose. Leave out inputs and choices."
 _TRIES = 200
+
+
+@cache
+def _rolling() -> Callable[[Sequence[Expression], Dice], Rolled]:
+    from boxcars.notation.result import TextRoll, TextRolls
+    from boxcars.notation.roller import Roller
+
+    return lambda all_, dice: TextRolls(all_, dice) if all_[1:] else TextRoll(all_[0], Roller(dice))
 
 
 class DiceFormula(Formula):
@@ -57,9 +68,7 @@ class DiceFormula(Formula):
     def roll(self, dice: Dice, choices: Sequence[object] | None = None) -> Rolled:
         if choices:
             raise Refusal(_NO_INPUTS)
-        if self.results > 1:
-            return TextRolls(self._parsed.expressions, dice)
-        return TextRoll(self._parsed.expressions[0], Roller(dice))
+        return _rolling()(self._parsed.expressions, dice)
 
     def odds(self, depth: int | None = None) -> Distribution[Any]:
         from boxcars.notation.odds import distributions
@@ -70,6 +79,7 @@ class DiceFormula(Formula):
     def sampler(self, depth: int | None, seed: int, allowance: float) -> Sampler:
         from boxcars.notation.odds import verdicts
         from boxcars.notation.odds.alternatives import sample_seconds
+        from boxcars.notation.roller import Roller
 
         root = self.root
 
@@ -95,6 +105,8 @@ class DiceFormula(Formula):
         return lead if ">" in sign else -lead if "<" in sign else -abs(lead)
 
     def doubled(self) -> Sequence[Formula]:
+        from boxcars.formula.natural import doubled
+
         return [plain(write(doubled(self.root)))]
 
     def whole_target(self) -> str:
@@ -108,6 +120,8 @@ class DiceFormula(Formula):
         return check.right.label if varies and isinstance(check.right, Labelled) else ""
 
     def natural(self) -> Natural | None:
+        from boxcars.formula.natural import natural_of
+
         return natural_of(self.root) if isinstance(self.root, Comparison) else None
 
     def by_label(self) -> Sequence[tuple[str, Formula]]:

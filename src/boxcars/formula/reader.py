@@ -21,13 +21,14 @@ _RANGE = pattern(r"\s*([0-9]{1,9})[-–]([0-9]{1,9})(?: +[^\W\d]+)*\s*")
 
 def formula_of(text: str, sheet: Mapping[str, int] | None) -> Formula:
     """A text is a script if plain dice text refuses it, or if its comment is bands or a check."""
-    if (span := _RANGE.fullmatch(text)) and 0 < (low := int(span[1])) < (high := int(span[2])):
+    span = _RANGE.fullmatch(text) if "-" in text or "–" in text else None
+    if span and 0 < (low := int(span[1])) < (high := int(span[2])):
         raise Refusal(
             f"{low}-{high} is a range. Give the dice that roll it, such as d{{{low}..{high}}}. "
             f"To subtract, write {low} - {high}."
         )
     plain: DiceText | Refusal | None = None
-    if not _SURELY_SCRIPT.match(text):
+    if text[:1].isdigit() or not _SURELY_SCRIPT.match(text):
         try:
             formula = DiceFormula(text, plain := parse(text, False, sheet))
             if not (formula.comment and _GOES_ON.match(formula.comment)):

@@ -120,7 +120,8 @@ class ModifierReader:
         cursor = self._cursor
         if cursor.text[cursor.at : cursor.at + 1] in "+*/),;":
             return None
-        cursor.take(_SORT)  # It changes only the order in which other rollers show the dice.
+        if cursor.text[cursor.at] == "s":
+            cursor.take(_SORT)  # It changes only the order in which other rollers show the dice.
         before = cursor.at
         if not _MODIFIER.match(cursor.text, before) and not cursor.take(_SPACED):
             return None

@@ -6,13 +6,15 @@ product    = operand {(* | / | //) operand}
 operand    = {+ | -} (number | sheet value | dice | group | function) {label | adv | dis}
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from boxcars.dice import Die, Sides, faces_of
 from boxcars.notation import limits
-from boxcars.notation.advantage import Advantage, with_advantage
 from boxcars.notation.cursor import SIGN, Cursor, Fault, UnknownFunction, plain_sign, printable
 from boxcars.notation.modifiers import ModifierReader
 from boxcars.notation.sheet import BlankSheet, take_value
@@ -37,7 +39,10 @@ from boxcars.notation.tree import (
 )
 from boxcars.text.patterns import pattern
 
-ADVANTAGE = re.compile(r" *(adv(?:antage)?|dis(?:advantage)?)(?![\w'’])")
+if TYPE_CHECKING:
+    from boxcars.notation.advantage import Advantage
+
+ADVANTAGE = pattern(r" *(adv(?:antage)?|dis(?:advantage)?)(?![\w'’])")
 _D = r"d|w(?=[0-9%])| +d(?=[0-9%{(@]|f?(?![a-z]))"
 _NUMBER_OR_DICE = pattern(rf"([0-9]*\.[0-9]+)|([0-9]+)((?!dis)(?:{_D}))?|d|w(?=[0-9%])")
 _THOUSANDS = pattern(r"(?:,[0-9]{3})+(?![0-9d])")
@@ -86,6 +91,8 @@ class Parser(Cursor):
 
     def take_advantages(self, node: Node, since: int = 0) -> Node:
         """Apply each `adv` and `dis` that was read within the node."""
+        from boxcars.notation.advantage import with_advantage
+
         words, self.advantages[since:] = self.advantages[since:], []
         self.has_advantage = True
         return with_advantage(node, words, self.hints)
@@ -129,7 +136,9 @@ class Parser(Cursor):
     def _suffixed(self, node: Node) -> Node:
         labels = []
         while found := self.take(ADVANTAGE) or self.take(_LABEL):
-            if found.re is ADVANTAGE:
+            if found.re.pattern == ADVANTAGE.pattern:
+                from boxcars.notation.advantage import Advantage
+
                 self.advantages.append(Advantage(found[1][0] == "a", self.last_dice))
             elif found[2]:
                 self._check_label(node, found[1].strip(), found.start(1) - 1)

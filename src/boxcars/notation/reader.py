@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from boxcars.errors import Refusal, TooLarge
 from boxcars.notation import dialects, hints, limits, slips
-from boxcars.notation.advantage import LOWER_IS_BETTER, turned
 from boxcars.notation.cursor import printable
 from boxcars.notation.modifiers import BANG_COMMENT
 from boxcars.notation.parser import Parser
@@ -79,7 +78,7 @@ def _repeated(parser: Parser) -> tuple[Expression, int]:
     name = ""
     if parser.text[parser.at] not in "0123456789d" or "[[" in parser.text:
         name = _unwrapped(parser)
-    repeat = parser.take(_REPEAT)
+    repeat = parser.take(_REPEAT) if "x" in parser.text or " " in parser.text else None
     times = parser.whole(repeat[1]) if repeat else 1
     start = parser.at
     root = _with_words(parser)
@@ -96,9 +95,12 @@ def _repeated(parser: Parser) -> tuple[Expression, int]:
         raise parser.error(slip, start)
     if parser.advantages:
         root = parser.take_advantages(root)
-    if parser.has_advantage and (upright := turned(root)) is not root:
-        root = upright
-        parser.hints.append(LOWER_IS_BETTER)
+    if parser.has_advantage:
+        from boxcars.notation.advantage import LOWER_IS_BETTER, turned
+
+        if (upright := turned(root)) is not root:
+            root = upright
+            parser.hints.append(LOWER_IS_BETTER)
     comment = _comment(parser, parser.quote(start, parser.at)) if parser.peek() not in ";" else ""
     if (
         repeat

@@ -150,16 +150,15 @@ def packed(cost: float) -> float:
     return min(cost, in_gmp(cost))
 
 
-def multiplying(length: float, bits: float, other: float, other_bits: float) -> tuple[float, ...]:
-    """Two polynomials: weight by weight; packed into whole numbers; packed for GMP.
-
-    A plan that has one long product mostly has several, which share the loading of GMP.
-    """
+def multiplying(
+    length: float, bits: float, other: float, other_bits: float, is_loaded: bool = False
+) -> tuple[float, ...]:
+    """Two polynomials: weight by weight; packed into whole numbers; packed for GMP."""
     both, size = bits + other_bits, length + other
     return (
         600 * min(length, other) + length * other * step(bits, other_bits),
         6_000 + size * (350 + both / 2) + 2 * step(length * both / 2, other * both / 2),
-        _LOADING_GMP / 2 + size * (400 + both * 2.5 + both * both / 3_000),
+        in_gmp(0, is_loaded) + size * (400 + both * 2.5 + both * both / 3_000),
     )
 
 
@@ -271,8 +270,8 @@ def dealing_unlike(kinds: Sequence[tuple[int, int, int]], stop: int, size: int, 
 
 
 def passing_unlike(faces: int, counts: Sequence[int], kept: int, size: int, bits: int) -> float:
-    count = faces * sum([kept * min(kept, dice + 1) / 2 for dice in counts])
-    return count * (600 + step(size * bits / 10, size * bits / 10))
+    each = step(size * bits / 3, size * bits / kept / 2) + 15 * step(size * bits / 3)
+    return faces * kept * len(counts) * (1_500 + 0.6 * each)
 
 
 def is_worth_a_plan(size: int, listing: float) -> bool:

@@ -47,7 +47,12 @@ def _version() -> str | None:
     return names[0].removeprefix("gmpy2-").removesuffix(".dist-info") if len(names) == 1 else None
 
 
+def is_loaded() -> bool:
+    """This may choose a method, but never a price: what is refused must not depend on it."""
+    return "gmpy2" in sys.modules
+
+
 def whole(cost: float) -> Callable[[int], int]:
     """The type to work in, for work on packed numbers that would cost this much in Python's own."""
-    is_worth_it = costs.in_gmp(cost, "gmpy2" in sys.modules) < cost
+    is_worth_it = costs.in_gmp(cost, is_loaded()) < cost
     return library().mpz if is_worth_it else int

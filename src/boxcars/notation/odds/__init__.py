@@ -8,7 +8,6 @@ from typing import Any
 
 from boxcars.errors import Refusal, TooLarge
 from boxcars.notation import limits
-from boxcars.notation.odds.alternatives import out_of_reach
 from boxcars.notation.odds.tree import TreeOdds
 from boxcars.notation.tree import VERDICTS, Comparison, Node, terms
 from boxcars.odds import Distribution
@@ -30,6 +29,8 @@ def distributions(roots: Sequence[Node], depth: int | None = None) -> list[Distr
         try:
             answers.append(plan(planner, root, depth))
         except OverBudget as reason:
+            from boxcars.notation.odds.alternatives import out_of_reach
+
             raise out_of_reach(root, depth, str(reason), not answers, _fits) from None
     planner.finish()
     return [answer() for answer in answers]

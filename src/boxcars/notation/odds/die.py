@@ -1,7 +1,8 @@
 """What the modifiers that act on each die alone do to its odds."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from boxcars.notation.tree import Clamp, Condition, Count, Explode, Modifier, RerollRule
 from boxcars.odds import costs
@@ -11,7 +12,7 @@ from boxcars.odds.sums.schedule import Odds
 from boxcars.odds.sums.tally import Tally, certain
 
 
-class DieOdds(NamedTuple):
+class DieOdds(Struct, frozen=True):
     """One kind of die. With `omit_cut`, the cases that the depth cuts short get no weight."""
 
     planner: Planner

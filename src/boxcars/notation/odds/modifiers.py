@@ -4,19 +4,13 @@ from collections.abc import Sequence
 from functools import partial, reduce
 
 from boxcars.notation.odds.die import DieOdds, adds_dice
+from boxcars.notation.odds.keeps import early
 from boxcars.notation.tree import Explode, Keep, Modifier
 from boxcars.odds import costs
 from boxcars.odds.operators import Value
 from boxcars.odds.pools.hands import NO_DICE, Hand, Hands, as_hands, joined, mixed
 from boxcars.odds.sums.planner import Planner
 from boxcars.odds.sums.tally import certain
-
-
-def early(keep: Modifier | None) -> slice | None:
-    """The ranks that a keep leaves, if it can also be applied to each part of a pool."""
-    if not isinstance(keep, Keep) or keep.drop:
-        return None
-    return slice(-keep.amount, None) if keep.highest and keep.amount else slice(keep.amount)
 
 
 def after_keep(planner: Planner, hands: Hands, keep: Keep) -> Hands:

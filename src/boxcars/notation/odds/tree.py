@@ -1,23 +1,26 @@
-"""Plans the exact odds of a tree."""
+"""Plans the exact odds of a tree. What only keeps and groups need is loaded for those."""
+
+from __future__ import annotations
 
 from collections import Counter
 from fractions import Fraction
 from functools import reduce
 from math import floor, log
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from boxcars.dice import Die, Sides, faces_of
 from boxcars.notation import limits, tree
 from boxcars.notation.odds.die import DieOdds
-from boxcars.notation.odds.modifiers import early
-from boxcars.notation.odds.pool import pool_hands, pool_odds, simplest
-from boxcars.notation.odds.term import one_die, source, term_odds
 from boxcars.odds import costs
-from boxcars.odds.pools.hands import Source, mixed
 from boxcars.odds.sums.planner import MANY_DICE, Planner
+from boxcars.odds.sums.repeats import rolled_count
 from boxcars.odds.sums.schedule import Odds
 from boxcars.odds.sums.tally import Tally, certain, collect
+
+if TYPE_CHECKING:
+    from boxcars.odds.pools.hands import Source
 
 CUT_RISK = 1e-9
 
@@ -78,6 +81,8 @@ class TreeOdds:
                     planner.highest if highest else planner.lowest, map(self.odds, members)
                 )
             case tree.Braces():
+                from boxcars.notation.odds.pool import pool_odds
+
                 node = _with_simplest_keeps(node)
                 return pool_odds(planner, self._sources(node), node.keeps, node.counting)
 
@@ -91,7 +96,7 @@ class TreeOdds:
                 return self.planner.negate(one), count
             case tree.Term(int(count), int() | Die() as sides, modifiers) if count >= MANY_DICE:
                 if tree.Keep not in map(type, modifiers):
-                    return one_die(self._die(node, sides, certain(count)), node), count
+                    return _one_die(self._die(node, sides, certain(count)), node), count
         return self.odds(node), 1
 
     def _product(self, node: tree.Product) -> Odds:
@@ -107,7 +112,7 @@ class TreeOdds:
         counts = self._counts(term)
         sizes, out_of = self.sizes(term)
         parts = [
-            (way, term_odds(self._die(term, sides, counts), counts, term)) for sides, way in sizes
+            (way, _term_odds(self._die(term, sides, counts), counts, term)) for sides, way in sizes
         ]
         if out_of == 1 and parts:
             return parts[0][1]
@@ -122,6 +127,11 @@ class TreeOdds:
         return [self.source(term, then) for term in tree.pooled_terms(group)]
 
     def source(self, term: tree.Term, then: tree.Keep | None) -> Source:
+        from boxcars.notation.odds.keeps import early
+        from boxcars.notation.odds.pool import pool_hands
+        from boxcars.notation.odds.term import source
+        from boxcars.odds.pools.hands import mixed
+
         counts = self._counts(term)
         sizes, out_of = self.sizes(term)
         cases = []
@@ -207,9 +217,32 @@ class TreeOdds:
         return rolls - is_fresh
 
 
+def _term_odds(die: DieOdds, counts: Tally, term: tree.Term) -> Odds:
+    planner = die.planner
+    if tree.Keep in map(type, term.modifiers):
+        from boxcars.notation.odds.term import kept_odds
+
+        parts = [
+            (way, kept_odds(die, int(count), term.modifiers, term.counting))
+            for count, way in counts.pairs()
+        ]
+        return parts[0][1] if counts.total == 1 and parts else planner.mix(parts, counts.total)
+    if counts.ways == [counts.total]:
+        return planner.power(_one_die(die, term), int(counts.high))
+    return rolled_count(planner, counts, _one_die(die, term))
+
+
+def _one_die(die: DieOdds, term: tree.Term) -> Odds:
+    """What each die adds, in a term that keeps them all."""
+    one = die.score(die.fresh, term.modifiers, term.counting)
+    return one.reduced() if isinstance(one, Tally) else one
+
+
 def _with_simplest_keeps(group: tree.Braces) -> tree.Braces:
     if not group.pooled or len(group.keeps) < 2:
         return group
+    from boxcars.notation.odds.keeps import simplest
+
     whole = (
         term for term in tree.pooled_terms(group) if tree.Keep not in map(type, term.modifiers)
     )

@@ -103,7 +103,7 @@ def _sliding(slid: dict[int, int], length: int, bits: int) -> int:
 
 
 def _others(under: list[int], count: int, kept: int) -> list[list[int]]:
-    """`dealing.endings`, with all its factors, for a whole run: by the number of dice above t, and then by t."""
+    """`dealing.endings` with all its factors: by the number of dice above t, and then by t."""
     dropped, at_most, own = count - kept, under[1:], list(map(sub, under[1:], under))
     powers = [ways**dropped for ways in under]
     rows, row, spills = [], powers[1:], list(map(mul, under[:-1], powers))

@@ -7,7 +7,9 @@ it. Given how many there are of each, the high and the low dice are two pools of
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from math import comb, lcm
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from boxcars.odds import costs
 from boxcars.odds.sums.planner import Planner, power_bits
@@ -20,7 +22,7 @@ from boxcars.odds.sums.tally import Tally, collect
 Ranks: TypeAlias = tuple[int, int, int]
 
 
-class Chains(NamedTuple):
+class Chains(Struct, frozen=True):
     """Dice that each explode up to `depth` times.
 
     A die explodes on `explodes` of its `sides`. Without `with_cut`, the cases that the depth cuts
@@ -44,7 +46,7 @@ class Chains(NamedTuple):
         return zip(range(fewest, stop), map(chosen.__mul__, shares), strict=False)
 
 
-class KeptPart(NamedTuple):
+class KeptPart(Struct, frozen=True):
     """What is kept of the pool, and what that is worth.
 
     `window` gives the ranks kept of a pool of some size. Neither edge is more than `reach` from an
@@ -120,7 +122,7 @@ def _by_horner(planner: Planner, chains: Chains, part: KeptPart, worth: int) -> 
     Take every pool to be so, which makes each chain a separate roll. Then put right the few cases
     that have fewer high dice.
     """
-    dice, depth, sides, explodes, _ = chains
+    dice, depth, sides, explodes = chains.dice, chains.depth, chains.sides, chains.explodes
     reach = part.reach
 
     def split(lows: int, highs: int) -> tuple[Ranks, int]:
@@ -173,7 +175,7 @@ def _with_runs(
     chance of a high die taken out of every row, the weights are short, and a chain is a sliding
     sum. A row is packed into one number.
     """
-    dice, depth, sides, explodes, _ = chains
+    dice, depth, sides, explodes = chains.dice, chains.depth, chains.sides, chains.explodes
     rolls, sign = depth + 1, 1 if each > 0 else -1
     lows = [planner.now(odds) if odds.step is None else odds for odds, _ in pools.values()]
     offsets = [points for _, points in pools.values()]

@@ -1,21 +1,28 @@
-"""The sum of some ranks in a pool of single dice, by the method that costs least."""
+"""The sum of some ranks in a pool of single dice, by the method that costs least.
+
+The rarer methods are loaded when they are used.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
 from itertools import accumulate
 from math import prod
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
+
+from msgspec import Struct
 
 from boxcars.odds import costs, gmp
 from boxcars.odds.operators import Value
-from boxcars.odds.pools import by_face, by_runs, dealing, sparse, unlike_dice
-from boxcars.odds.pools.both_ends import trimmed
-from boxcars.odds.pools.hands import Score, as_hands
-from boxcars.odds.pools.threshold import Threshold
+from boxcars.odds.pools import by_runs, dealing
 from boxcars.odds.sums.planner import Planner, power_bits
 from boxcars.odds.sums.ratio import as_ratio
 from boxcars.odds.sums.schedule import Odds, Shape
 from boxcars.odds.sums.tally import Tally, cells, common_step, evenly
+
+if TYPE_CHECKING:
+    from boxcars.odds.pools.hands import Score
 
 Kinds: TypeAlias = Sequence[tuple[Tally, int]]
 
@@ -28,7 +35,7 @@ _MOST_GAPS, _SHORT = 20, 1_000
 _FEW_RUNS = 3
 
 
-class _Method(NamedTuple):
+class _Method(Struct, frozen=True):
     """One way to work out the answer."""
 
     cost: float
@@ -61,11 +68,16 @@ def ranks_sum(planner: Planner, dice: Kinds, start: int, stop: int, score: Score
     few_dropped = at_an_end and stop - start >= _MANY_FOR_EACH_DROPPED * (size - stop + start)
     methods = _side_by_side(planner, dice, start, stop)
     if len(dice) == 1 and not few_dropped and (not methods or _has_gaps(dice[0][0])):
+        from boxcars.odds.pools import sparse
+
         cost, shape = sparse.estimate(*dice[0], start, stop)
         methods.append(_Method(cost, shape, partial(sparse.ranks, *dice[0], start, stop)))
     if methods:
-        return planner.step(*min(methods, key=lambda method: method.cost))
+        best = min(methods, key=lambda method: method.cost)
+        return planner.step(best.cost, best.shape, best.work)
     if not few_dropped and _are_close(dice) and all(type(d.low + d.step) is int for d, _ in dice):
+        from boxcars.odds.pools import unlike_dice
+
         return unlike_dice.ranks_sum(planner, dice, start, stop, int)
     return _any_values(planner, dice, start, stop)
 
@@ -120,6 +132,8 @@ def _scores_sum(
     if scores == sorted(scores, reverse=True):
         start, stop = size - stop, size - start
     elif scores != sorted(scores):
+        from boxcars.odds.pools import unlike_dice
+
         return unlike_dice.ranks_sum(planner, merged, start, stop, lambda one: scores[int(one)])
     scored = [(planner.apply(die, lambda one: scores[int(one)]), n) for die, n in merged]
     return ranks_sum(planner, [(planner.now(die), n) for die, n in scored], start, stop)
@@ -165,7 +179,7 @@ def _from_top(
         yield cost, lambda: by_runs.highest(faces, runs, count, stop, gmp.whole(above))
         terms = 2 * len(runs) + 1 if len(runs) <= _FEW_RUNS else as_ratio(faces).terms
         cost = costs.keeping_by_face(faces, terms, stop, bits)
-        yield cost, partial(by_face.highest, faces, count, stop)
+        yield cost, partial(_by_face, faces, count, stop)
     # The dice must be alike once their top faces are gone.
     if all(own == faces[: len(own)] for own, _ in dice):
         dealt, each = costs.dealing(faces, count, start, stop, bits)
@@ -173,7 +187,17 @@ def _from_top(
         yield cost, lambda: dealing.ranks(dice, start, stop, bits, gmp.whole(dealt))
 
 
+def _by_face(faces: list[int], count: int, kept: int) -> list[int]:
+    from boxcars.odds.pools import by_face
+
+    return by_face.highest(faces, count, kept)
+
+
 def _any_values(planner: Planner, dice: Kinds, start: int, stop: int) -> Odds:
+    from boxcars.odds.pools.both_ends import trimmed
+    from boxcars.odds.pools.hands import as_hands
+    from boxcars.odds.pools.threshold import Threshold
+
     size = sum([count for _, count in dice])
     if start == 0 or stop == size:
         kept, highest = stop - start, start > 0

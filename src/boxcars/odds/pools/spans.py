@@ -9,7 +9,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import combinations_with_replacement
 from math import comb
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from boxcars.odds import costs
 from boxcars.odds.operators import Value
@@ -23,7 +25,7 @@ _Series: TypeAlias = dict[tuple[int, int], Odds]
 _INSIDE = (0, 0)
 
 
-class Spans(NamedTuple):
+class Spans(Struct, frozen=True):
     """Drop the `lowest` and `highest` dice, 1 or more of each, from a pool that has that many."""
 
     planner: Planner

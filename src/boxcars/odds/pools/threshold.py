@@ -8,7 +8,9 @@ whose last kept, or last dropped, die shows it.
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from math import comb
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from boxcars.odds import costs
 from boxcars.odds.operators import Value
@@ -21,7 +23,7 @@ from boxcars.odds.sums.tally import Tally, certain
 _Series: TypeAlias = dict[int, Odds]
 
 
-class Threshold(NamedTuple):
+class Threshold(Struct, frozen=True):
     """Keep, or drop, the `amount` (1 or more) highest or lowest dice, and add up their scores.
 
     To keep among single dice whose score is left to chance, give `becomes` in place of `score`.

@@ -4,7 +4,7 @@ A polynomial is packed into one number with its weights side by side, so a score
 """
 
 from collections.abc import Callable, Sequence
-from math import comb, prod
+from math import prod
 from typing import TypeAlias
 
 from boxcars.odds import costs, gmp
@@ -55,7 +55,8 @@ def ranks_sum(
         total = prod(die.total**count for die, count in dice)
         return evenly(kept * low, 1, unpack(packed, width, size)[::sign], total)
 
-    return planner.step(min(dealing, passing), Shape(size, bits, kept * low, kept * high, 1), work)
+    cost = costs.packed(min(dealing, passing) * 0.8) + min(dealing, passing) * 0.2
+    return planner.step(cost, Shape(size, bits, kept * low, kept * high, 1), work)
 
 
 def _by_dealing(
@@ -111,25 +112,28 @@ def _by_thresholds(
         for n, cases in enumerate(series):
             finished += cases << n * base + (kept - n) * shift
         lower, base = base - min(base, shift), min(base, shift)
-        series = [1]
-        for index, (die, count) in enumerate(zip(dice, counts, strict=True)):
+        for index, die in enumerate(dice):
             way = die.get(value, 0)
             waiting[index] -= way
             passed[index] = (passed[index] << lower) + (way << shift - base)
-            series = _with_dice(series, passed[index], waiting[index], count, kept)
+        series = _series(list(zip(waiting, passed, counts, strict=True)), kept)
         for n, cases in enumerate(series):
             finished -= cases << n * base + (kept - n) * shift
     return finished
 
 
-def _with_dice(series: list[int], passed: int, waiting: int, count: int, kept: int) -> list[int]:
-    most = min(count, kept - 1) if passed else 0
-    product = [0] * min(kept, len(series) + most)
-    power = 1
-    for n in range(most + 1):
-        factor = power * (comb(count, n) * waiting ** (count - n))
-        for place, cases in enumerate(series[: kept - n], n):
-            product[place] += cases * factor
-        if n < most:
-            power *= passed
-    return product
+def _series(kinds: list[tuple[int, int, int]], kept: int) -> list[int]:
+    """The first `kept` terms of the product of each (waiting + passed z)^count.
+
+    Its slope is the sum of each count times passed, times the product with one such die fewer.
+    """
+    gone = sum([count for waiting, _, count in kinds if not waiting])
+    if gone >= kept:
+        return []
+    series = [prod([(waiting or passed) ** count for waiting, passed, count in kinds])]
+    kinds = [kind for kind in kinds if all(kind)]
+    parts = [0] * len(kinds)
+    for n in range(1, kept - gone):
+        parts = [(series[-1] - part) // w * p for part, (w, p, _) in zip(parts, kinds, strict=True)]
+        series.append(sum([part * kind[2] for part, kind in zip(parts, kinds, strict=True)]) // n)
+    return [0] * gone + series

@@ -160,7 +160,7 @@ class Planner(Schedule):
             step = common_step(left.step * right.step, left.step * right.low, left.low * right.step)
             low, high = min(corners), max(corners)
             shape = Shape(min(size, cells(low, high, step)), bits, low, high, step)
-            if min(left.low, right.low) > 0 and is_dense(int(high - low), size):
+            if is_dense(int(high - low), size):
                 width -= 1
         return self.step(_pairs_cost(left, right, width), shape, tally.times, left, right)
 

@@ -66,7 +66,7 @@ def multiply(long: list[int], short: list[int]) -> list[int]:
             return scaled(sliding_sum(other, len(flat)), flat[0])
     size = len(long) + len(short) - 1
     long_bits, short_bits = sum(long).bit_length(), sum(short).bit_length()
-    methods = costs.multiplying(len(long), long_bits, len(short), short_bits)
+    methods = costs.multiplying(len(long), long_bits, len(short), short_bits, gmp.is_loaded())
     if min(methods) == methods[0]:
         ways = [0] * size
         for start, weight in enumerate(short):

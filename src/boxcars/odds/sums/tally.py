@@ -166,29 +166,27 @@ def add_die(odds: Tally, die: Tally) -> Tally:
 
 
 def times(left: Tally, right: Tally) -> Tally:
-    """The product. Between runs of positive numbers, each row of it is evenly spaced."""
-    rows, row = sorted((left, right), key=lambda tally: tally.size)
-    low, high = left.low * right.low, left.high * right.high
-    if not (
-        isinstance(rows.values, range)
-        and isinstance(row.values, range)
-        and min(left.low, right.low) > 0
-        and is_dense(int(high - low), left.size * right.size)
-    ):
+    """The product. Where one side is evenly spaced, so is each row of it."""
+    rows, row = sorted(
+        (left, right), key=lambda tally: (isinstance(tally.values, range), tally.size)
+    )
+    corners = [a * b for a in (left.low, left.high) for b in (right.low, right.high)]
+    low, length = int(min(corners)), int(max(corners) - min(corners)) + 1
+    is_whole = isinstance(row.values, range) and set(map(type, rows.values)) == {int}
+    if not is_whole or not is_dense(length, left.size * right.size):
         return pairwise(left, right, lambda first, second: first * second)
-    ways = [0] * (int(high) + 1)
-    # A square is symmetric, so each pair of values is worked out once.
-    square = rows.values == row.values and rows.ways == row.ways
-    for index, (value, way) in enumerate(zip(rows.values, rows.ways, strict=True)):
-        place, stride, others = value * row.values[0], value * row.values.step, row.ways
-        if square:
-            ways[value * value] += way * way
-            way, others = 2 * way, others[:index]
-        for other in others:
-            ways[place] += way * other
-            place += stride
-    values = list(compress(range(len(ways)), ways)) or [0]
-    return Tally(values, [ways[value] for value in values], left.total * right.total)
+    # Most sums are symmetric, so that a product of two weights is used four times.
+    half = row.ways[: (row.size + 1) // 2] if row.ways == row.ways[::-1] else row.ways
+    ways, last = [0] * length, 0
+    for way, value in sorted(compress(zip(rows.ways, rows.values, strict=True), rows.ways)):
+        if way != last:
+            products, last = polynomial.scaled(half, way), way
+            products = products + products[: row.size - len(half)][::-1]
+        start, stride = int(min(value * row.low, value * row.high)) - low, int(value * row.step)
+        weights = products if stride > 0 else products[::-1] if stride else [sum(products)]
+        polynomial.add_into(ways, start, abs(stride) or 1, weights)
+    values = list(compress(range(low, low + length), ways)) or [0]
+    return Tally(values, list(filter(None, ways)) or [0], left.total * right.total)
 
 
 def mix(factors: Sequence[int], out_of: int, *parts: Tally) -> Tally:
