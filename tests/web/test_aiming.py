@@ -47,10 +47,10 @@ def test_the_only_foe_is_aimed_at_and_a_form_picks_no_one(room, table, books, th
 def test_a_tick_stays_with_its_fighter_when_the_row_above_goes(room, table, books):
     books.do("add", name="Rat", count=3, monster=True, counters="HP 2")
     gm = room.gm(table)
-    tap(gm, "Select Rat 2", "checkbox")
+    tap(gm, "Tick Rat 2", "checkbox")
     books.do("retire", character="Rat 1")
-    expect(gm.get_by_role("checkbox", name="Select Rat 1")).to_have_count(0)
-    expect(gm.locator(".pick :checked")).to_have_accessible_name("Select Rat 2")
+    expect(gm.get_by_role("checkbox", name="Tick Rat 1")).to_have_count(0)
+    expect(gm.locator(".pick :checked")).to_have_accessible_name("Tick Rat 2")
 
 
 def test_a_target_number_and_a_difficulty_give_way_to_each_other(room, table):
@@ -86,7 +86,7 @@ def test_library_tabs_keep_their_dice_and_fit_a_phone(room, table, books):
     assert '<option value="7"' not in table.gm().get("/form/savage.trait").text
 
 
-@pytest.mark.parametrize("name", ["dice", "fight"])
+@pytest.mark.parametrize("name", ["dice", "moves"])
 def test_a_rule_may_share_a_name_with_a_part_of_the_page(room, table, books, name):
     roll = "ask matches = 1\nask elements = no\n1d6 + matches + elements"
     books.do("rules", text=f'name = "{name}"\ntitle = "Own"\n[action.go]\nroll = """{roll}"""')
@@ -94,9 +94,9 @@ def test_a_rule_may_share_a_name_with_a_part_of_the_page(room, table, books, nam
     ava = room.player(table, "Ava")
     panel = ava.get_by_role("tabpanel")
     for tab, words in (
-        ("Fight", "Hurt"),
+        ("Sheet", "Gear"),
         ("Dice", "Dice text"),
-        (f"{name.title()} rule", "Matches"),
+        ({"dice": "Dice rule", "moves": "Moves"}[name], "Matches"),
     ):
         tap(ava, tab, "tab")
         expect(panel).to_contain_text(words)

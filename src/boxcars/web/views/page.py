@@ -92,6 +92,13 @@ class PageContext:
     def turn_of(self) -> Fighter | None:
         return next((one for one in self.turns.order if one.name == self.turns.current), None)
 
+    @property
+    def from_now(self) -> list[Fighter]:
+        """The turn order, starting with whoever's turn it is."""
+        order = self.turns.order
+        at = order.index(self.turn_of) if self.turn_of else 0
+        return [*order[at:], *order[:at]]
+
     @cached_property
     def keeps_sheets(self) -> bool:
         """The visitor may change the sheets that they play."""
@@ -117,9 +124,9 @@ class PageContext:
         return game_of(self.rules)
 
     @cached_property
-    def _settings(self) -> dict[tuple[str, str], str]:
+    def settings(self) -> dict[str, str]:
         settings = self.campaign.settings()
-        return {(one["rule"], one["name"].rpartition(".")[2]): one["text"] for one in settings}
+        return {f"{one['rule']}.{one['name'].rpartition('.')[2]}": one["text"] for one in settings}
 
     @cached_property
     def _actions(self) -> dict[str, Action]:
@@ -133,8 +140,12 @@ class PageContext:
                 found = self.campaign.sheet_view(character)
         return found if found and character in (found.name, found.id) else None
 
+    def may_roll_initiative(self, id: str) -> bool:
+        """A player may still put a real die in place of their character's."""
+        return not self.by.gm and any(one.id == id and one.may_roll for one in self.turns.order)
+
     def setting(self, rule: Rule, name: str) -> str:
-        return self._settings[rule.name, name]
+        return self.settings[f"{rule.name}.{name}"]
 
     def action(self, name: str, rule: Rule | None = None) -> Action:
         """One of a rule's own by its short name, or any by its full name."""
