@@ -1,17 +1,23 @@
 """Each fast algorithm beside a slow twin, whichever of them the planner would have chosen."""
 
+import subprocess
+import sys
 from collections import Counter
-from functools import reduce
+from functools import partial, reduce
 from itertools import product
 from math import prod
+from operator import mul
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from boxcars.notation.odds import keeps as keeping
+from boxcars.notation.tree import Keep
+from boxcars.odds import costs, gmp
 from boxcars.odds.budget import for_question
 from boxcars.odds.falls import falls
-from boxcars.odds.pools import by_face, by_runs, dealing, sparse, unlike_dice
+from boxcars.odds.pools import by_face, by_runs, dealing, exploded, sparse, unlike_dice
 from boxcars.odds.pools.both_ends import by_ends
 from boxcars.odds.pools.hands import Hands
 from boxcars.odds.pools.ranks import ranks_sum
@@ -111,7 +117,11 @@ def test_rolled_counts(ways, low, step, fewest, summed):
         for place, weight in enumerate(slow_power(ways, count)):
             slow[count * low + place * step] += scale * weight
     die, rolled = as_tally(ways, low, step), as_tally(counts, fewest)
-    assert same_chances(planned(lambda planner: repeats.rolled_count(planner, rolled, die)), slow)
+    for steps in (0, 10**9):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(repeats, "_MANY_STEPS", steps)
+            found = planned(lambda planner: repeats.rolled_count(planner, rolled, die))
+        assert same_chances(found, slow)
 
 
 @few
@@ -124,11 +134,15 @@ def test_the_highest_of_like_dice(faces, count, data):
 
 
 @settings(max_examples=25)
-@given(long_dice, st.integers(1, 5), st.integers(1, 9))
-def test_the_methods_agree_on_dice_too_long_to_list(faces, kept, dropped):
-    count = kept + dropped
-    dealt = dealing.ranks([(faces, count)], 0, kept, (sum(faces) ** count).bit_length())
-    assert by_runs.highest(faces, by_runs.runs_of(faces), count, kept) == dealt
+@given(long_dice, st.integers(1, 5), st.integers(1, 9), st.booleans(), st.sampled_from([2, 24]))
+def test_the_methods_agree_on_dice_too_long_to_list(faces, kept, dropped, in_gmp, short_run):
+    count, whole = kept + dropped, gmp.library().mpz if in_gmp else int
+    dealt = dealing.ranks([(faces, count)], 0, kept, (sum(faces) ** count).bit_length(), whole)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(costs, "SHORT_RUN", short_run)
+        found = by_runs.highest(faces, by_runs.runs_of(faces), count, kept, whole)
+    assert found == dealt
+    assert {type(way) for way in found + dealt} == {int}
     assert by_face.highest(faces, count, kept) == dealt
 
 
@@ -188,3 +202,71 @@ def test_dropping_from_both_ends_of_dice_that_become_several(first, second, low,
     pool = [(Hands(ways, sum(ways.values())), n) for ways, n in ((first, 3), (second, 1))]
     assert same_chances(planned(lambda plan: Spans(plan, low, high, score).odds(pool)), slow)
     assert same_chances(planned(lambda plan: by_ends(plan, pool, low, high, score)), slow)
+
+
+def test_gmp_loads_without_a_trace():
+    code = (
+        "import sys; from boxcars.odds import gmp; found = gmp.library().__version__;"
+        "assert 'importlib.metadata' not in sys.modules and 'email' not in sys.modules;"
+        "from importlib.metadata import version; assert found == version('gmpy2')"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@few
+@given(*[st.tuples(dice(2, 4), st.integers(-4, 3), st.integers(1, 2), st.integers(1, 2))] * 2)
+def test_products_of_rolls(first, second):
+    left, right = (
+        as_tally(slow_power(ways, n), low, step) for ways, low, step, n in (first, second)
+    )
+    slow = tally.pairwise(left, right, mul)
+    assert same_chances(tally.times(left, right), dict(slow.pairs()))
+
+
+@pytest.mark.parametrize(
+    "powers",
+    [
+        [(exploding(6, 9), 3)],
+        [(exploding(5, 8)[::-1], 2), ([2, 1], 3)],
+        [([1] * 12, 3), ([1] * 9, 2), ([1] * 7, 4)],
+        [([2] + [3] * 12, 2), ([1] * 20, 2), ([1] * 9, 3)],
+    ],
+)
+def test_products_of_powers_whose_factors_are_kept_apart(powers):
+    recurrence = Recurrence(powers)
+    assert recurrence._apart
+    assert recurrence.product() == reduce(schoolbook, [slow_power(*power) for power in powers])
+
+
+@few
+@given(st.sampled_from([1, 1, 3]), st.integers(-2, 1), st.integers(0, 2), st.booleans(), st.data())
+def test_keeps_among_dice_that_explode(explodes, low, depth, with_cut, data):
+    count, top = data.draw(st.integers(1, 3)), data.draw(st.sampled_from([3, 50]))
+    worth, lowest, highest = (data.draw(st.integers(*span)) for span in ((-2, top), (0, 2), (0, 2)))
+    keeps = [Keep(lowest, False, True), Keep(highest, True, data.draw(st.booleans()))]
+    sides, lows = 3 + explodes, Tally([low, low + 1], [1, 2], 3 + explodes)
+    chain = {
+        (value, *[top] * n): way * explodes**n * sides ** (depth - n)
+        for n in range(depth + 1)
+        for value, way in lows.pairs()
+    }
+    chain[(top,) * (depth + 1)] = explodes ** (depth + 1) * with_cut
+    slow = Counter()
+    for hand, way in falls({(): 1}, chain, count).items():
+        kept = sorted(hand)[slice(*keeping.window(len(hand), keeps))]
+        slow[sum(worth if face == top else face for face in kept)] += way
+
+    def plan(planner):
+        def ranks(dice, start, stop):
+            return ranks_sum(planner, [(lows, dice)], start, stop)
+
+        edges = partial(keeping.window, keeps=keeps)
+        part = exploded.KeptPart(edges, lowest + highest, ranks, None, tally.certain(worth))
+        chains = exploded.Chains(count, depth, sides, explodes, with_cut)
+        return exploded.kept_sum(planner, chains, part)
+
+    found = planned(plan)
+    total = sides ** (count * (depth + 1))
+    assert {value: way * total for value, way in found.pairs()} == {
+        value: way * found.total for value, way in slow.items() if way
+    }

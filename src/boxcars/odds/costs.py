@@ -25,7 +25,7 @@ SLOW = 50
 
 PLANNING_A_STEP = 12_000
 _BARE_STEP = 65
-_LOADING_GMP = 3_500_000
+_LOADING_GMP = 3_000_000
 
 
 def step(bits: float, other_bits: float = 0) -> float:
@@ -143,7 +143,7 @@ def fraction_values(count: float, width: float) -> float:
 
 def in_gmp(cost: float, is_loaded: bool = False) -> float:
     """Of shifts, sums and short products of packed numbers, from what they cost without it."""
-    return (100_000 if is_loaded else _LOADING_GMP) + cost / 4
+    return (100_000 if is_loaded else _LOADING_GMP) + cost / 3.3
 
 
 def packed(cost: float) -> float:
@@ -224,7 +224,7 @@ def keeping_by_runs(
         passes += 2 + (weight > 1) * (0.5 + weight.bit_length() / 30)
         passes += 3 * (length.bit_length() - 1) * (length not in lengths)
         lengths.add(length)
-    return slots * bits / 36, found
+    return slots * bits / 44, found
 
 
 def keeping_by_face(faces: list[int], terms: int, kept: int, bits: int) -> float:
@@ -247,7 +247,7 @@ def dealing(faces: list[int], size: int, start: int, stop: int, bits: int) -> tu
         passes += (span - 0.5) * (kept / 3 + 3 + changing + 1.4 * min(ending, 6 * ending**0.585))
     each = 4_000 + stop * (1_000 + 3 * step(bits, kept)) + stop**2 * 25
     rest = len(shown) * each + kept * len(faces) * (200 + bits / 3)
-    return passes * kept**2 / 2 * (bits + 30) / 40, rest
+    return passes * kept**2 / 2 * (bits + 30) / 56, rest
 
 
 def dealing_sparse(

@@ -16,7 +16,7 @@ from boxcars.odds.sums.planner import Planner, power_bits
 from boxcars.odds.sums.polynomial import scaled, sliding_sum, uniform_power, unpack
 from boxcars.odds.sums.repeats import series
 from boxcars.odds.sums.schedule import Odds, Shape
-from boxcars.odds.sums.tally import Tally, collect
+from boxcars.odds.sums.tally import Tally, collect, negate
 
 # A number of like dice, and the start and stop of the ranks that are kept of them.
 Ranks: TypeAlias = tuple[int, int, int]
@@ -194,7 +194,13 @@ def _with_runs(
         width = (total * tilts[-1] * (rolls + 1) ** dice).bit_length() // 8 + 1
         given = dict(zip(pools, zip(tallies, offsets, strict=True), strict=True))
         rows: list[int] = []
-        slots: dict[int, int] = {}
+        # Only the columns that some case falls in get a place.
+        columns = {
+            (int(value + points) * sign - base) % stride
+            for tally, points in given.values()
+            for value in tally.values
+        }
+        shifts = {column: 8 * width * at for at, column in enumerate(sorted(columns))}
         for ended in range(dice, -1, -1):
             rows = sliding_sum(rows, rolls) if rows else []
             if ended not in given:
@@ -204,14 +210,17 @@ def _with_runs(
             factors = scaled(tilts, comb(dice, ended) * (total // tally.total))
             for value, way in tally.pairs():
                 row, column = divmod(int(value + points) * sign - base, stride)
-                slot = slots.setdefault(column, len(slots))
-                rows[first + row] += way * factors[row] << 8 * width * slot
-        found, scale = [], sides**last
-        for row, packed in enumerate(rows[: last + 1]):
-            ways = scaled(unpack(packed, width, len(slots)), scale)
-            found += zip([(base + row * stride + at) * sign for at in slots], ways, strict=True)
+                rows[first + row] += way * factors[row] << shifts[column]
+        ways, scale = [], sides**last
+        for packed in rows[: last + 1]:
+            ways += scaled(unpack(packed, width, len(shifts)), scale)
             scale = scale * explodes // sides
-        return collect(found, total * tilts[0] * sides**last)
+        places = range(base, base + len(ways) // len(shifts) * stride, stride)
+        values: Sequence[int] = range(base, places.stop)
+        if len(shifts) < stride:
+            values = [place + column for place in places for column in shifts]
+        found = Tally(values, ways, total * tilts[0] * sides**last)
+        return found if sign > 0 else negate(found)
 
     low, high = sorted([base * sign, (base + (last + 1) * stride - 1) * sign])
     weights = sum([odds.size for odds in lows])

@@ -3,7 +3,6 @@
 Adding two rolls multiplies their polynomials. No weight is negative, and every division is exact.
 """
 
-import struct
 from itertools import accumulate, repeat, starmap
 from operator import add, mul, sub
 
@@ -84,6 +83,8 @@ def pack(ways: list[int], width: int) -> int:
 
 
 def unpack(packed: int, width: int, size: int) -> list[int]:
+    import struct
+
     pieces = struct.iter_unpack(f"{width}s", packed.to_bytes(width * size))
     return list(starmap(int.from_bytes, pieces))[::-1]
 

@@ -7,7 +7,10 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from boxcars.odds import costs, progress
 from boxcars.odds.budget import Budget, check_table, too_slow
@@ -20,7 +23,7 @@ _PLANNING, _PLANNING_SHARE = 0.35e9, 0.35 / 60
 _EARLY_SHARE = 0.2
 
 
-class Shape(NamedTuple):
+class Shape(Struct, frozen=True):
     """Bounds on a tally that is not worked out yet. With no `step`, the values are unknown."""
 
     size: int
@@ -36,7 +39,7 @@ class Job:
     def __init__(
         self, cost: float, shape: Shape, work: Callable[..., Tally], inputs: tuple[Odds, ...]
     ) -> None:
-        self.size, self.bits, self.low, self.high, self.step = shape
+        self.size, self.bits, self.low, self.high, self.step = astuple(shape)
         self.cost = cost
         self._work = work
         self._inputs = inputs
