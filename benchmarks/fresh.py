@@ -54,11 +54,16 @@ def compare(title, module, tasks, runs, memory=True):
 
 
 def report(heading, module, workloads, runs, memory=True):
-    """Print a table. A workload lists each side with its task, which `module` runs."""
+    """Print a table. A workload lists each side with its task, which `module` runs.
+
+    The side "first" is boxcars at its first call, and gets columns of its own.
+    """
+    has_first = any(side == "first" for tasks in workloads.values() for side, _ in tasks)
     header = [heading, "boxcars, ms", "icepool, ms", "Times as fast"]
+    header += ["First call, ms", "Times as fast"] * has_first
     header += ["Peak memory, of icepool's"] * memory
     print(f"\n| {' | '.join(header)} |\n|---|" + "--:|" * (len(header) - 1))
-    leads = []
+    leads, first_leads = [], []
     for title, tasks in workloads.items():
         best = compare(title, module, tasks, runs, memory)
         if best is None:
@@ -67,9 +72,14 @@ def report(heading, module, workloads, runs, memory=True):
         ours, theirs = best["boxcars", "time"], best["icepool", "time"]
         leads.append(theirs / ours)
         cells = [f"`{title}`", f"{ours * 1e3:,.2f}", f"{theirs * 1e3:,.2f}", f"{leads[-1]:,.1f}"]
+        if has_first:
+            first_leads.append(theirs / best["first", "time"])
+            cells += [f"{best['first', 'time'] * 1e3:,.2f}", f"{first_leads[-1]:,.1f}"]
         if memory:
             cells.append(f"{best['boxcars', 'memory'] / best['icepool', 'memory']:.2f}")
         print(f"| {' | '.join(cells)} |", flush=True)
     print(f"\nRefused: {len(workloads) - len(leads)}.")
-    if leads:
-        print(f"Least lead {min(leads):,.1f}; geometric mean {geometric_mean(leads):,.1f}.")
+    for when, found in (("", leads), (" at the first call", first_leads)):
+        if found:
+            mean = geometric_mean(found)
+            print(f"Least lead{when} {min(found):,.1f}; geometric mean {mean:,.1f}.")

@@ -1,6 +1,7 @@
 """Exact odds beside icepool, for each kind of dice and reading: benchmarks/run grid [--seed N]
 
-The seed draws each roll's size. The method is that of `benchmarks/odds.py`.
+The seed draws each roll's size. The method is that of `benchmarks/odds.py`. boxcars is also timed
+at its first call in a process, with no warm-up, so that all it loads on the way counts.
 """
 
 import argparse
@@ -163,7 +164,9 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
-    report("Roll", grid(arguments.seed) | FIXED, arguments.runs, memory=False)
+    tables = {"Grid": grid(arguments.seed) | FIXED, "Other shapes": more(arguments.seed)}
+    for title, rolls in tables.items():
+        report(title, rolls, arguments.runs, memory=False, sides=("boxcars", "first"))
 
 
 if __name__ == "__main__":

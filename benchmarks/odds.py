@@ -10,6 +10,10 @@ import argparse
 from benchmarks import fresh
 
 DEPTH = 9
+WARM_UP = [
+    *["3d5", "4d5kh2", "2d5!", "2d5!cs>=4", "(1d3)d5", "2d3*2d3", "{2d5+2d3}kh2", "2d3!kh2"],
+    "{2d{1,3}+2d3ro<2}kh2",
+]
 
 LARGE = {
     "100d6": ["doubled(d(6), 100)", "100 @ d(6)"],
@@ -32,10 +36,10 @@ SMALL = {
 }
 
 
-def boxcars_task(text):
+def boxcars_task(text, warm_up=()):
     from boxcars.formula import distribution
 
-    for other in ("3d5", "4d5kh2", "2d5!", "2d5!cs>=4", "(1d3)d5", "2d3*2d3", "{2d5+2d3}kh2"):
+    for other in warm_up:
         distribution(other, depth=2)
     return lambda: distribution(text, depth=DEPTH), lambda odds: odds.weights()
 
@@ -49,13 +53,16 @@ def icepool_task(code):
 
 
 def measure_here(side, task, what):
-    run, weights_of = (boxcars_task if side == "boxcars" else icepool_task)(task)
+    if side == "icepool":
+        run, weights_of = icepool_task(task)
+    else:
+        run, weights_of = boxcars_task(task, () if side == "first" else WARM_UP)
     fresh.measure_here(run, lambda odds: ((int(one), n) for one, n in weights_of(odds)), what)
 
 
-def report(title, workloads, runs, memory=True):
+def report(title, workloads, runs, memory=True, sides=("boxcars",)):
     tasks = {
-        text: [("boxcars", text), *(("icepool", idiom) for idiom in idioms)]
+        text: [*((side, text) for side in sides), *(("icepool", idiom) for idiom in idioms)]
         for text, idioms in workloads.items()
     }
     fresh.report(title, ["benchmarks.odds"], tasks, runs, memory)

@@ -6,7 +6,9 @@ it. Given how many there are of each, the high and the low dice are two pools of
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from math import comb, lcm
+from operator import add
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -133,7 +135,7 @@ def _by_horner(planner: Planner, chains: Chains, part: KeptPart, worth: int) -> 
     pools: dict[int, tuple[Odds, int]] = {}
     cases: dict[tuple[int, Ranks | None, int], list[tuple[int, int]]] = {}
 
-    def add(sign: int, low: Ranks, points: int, ways: int, rolls: int) -> None:
+    def note(sign: int, low: Ranks, points: int, ways: int, rolls: int) -> None:
         """The chance is `ways` out of the ways to make so many `rolls`."""
         if is_empty := low[1] == low[2]:
             ways, rolls = ways * (sides - explodes) ** low[0], rolls + low[0]
@@ -150,11 +152,11 @@ def _by_horner(planner: Planner, chains: Chains, part: KeptPart, worth: int) -> 
         else:
             planner.spend(costs.steps(3, run.bit_length() * dice / 2, run.bit_length() * dice / 2))
             ways = comb(dice, ended) * explodes**fewest * run**ended
-            add(1, low, points, ways, fewest + ended * depth)
+            note(1, low, points, ways, fewest + ended * depth)
         for highs, ways in chains.orders(ended, reach):
             ways *= explodes**highs * sides ** (reach - highs)
-            add(1, *split(ended, highs), ways, reach)
-            add(-1, low, points + highs * each, ways, reach)
+            note(1, *split(ended, highs), ways, reach)
+            note(-1, low, points + highs * each, ways, reach)
     # Parts with like totals are mixed first, so that few are scaled up to the longest.
     parts: dict[bool, list[tuple[int, Odds]]] = {}
     for (sign, lower, rolls), own in cases.items():
@@ -176,17 +178,16 @@ def _with_runs(
     sum. A row is packed into one number.
     """
     dice, depth, sides, explodes = chains.dice, chains.depth, chains.sides, chains.explodes
-    rolls, sign = depth + 1, 1 if each > 0 else -1
+    rolls, sign, chance = depth + 1, 1 if each > 0 else -1, Fraction(explodes, sides)
     lows = [planner.now(odds) if odds.step is None else odds for odds, _ in pools.values()]
-    offsets = [points for _, points in pools.values()]
+    offsets, highs = [points for _, points in pools.values()], [dice * rolls - n for n in pools]
     ends = [
-        int(end + points) * sign
+        sorted([int(odds.low + points) * sign, int(odds.high + points) * sign])
         for odds, points in zip(lows, offsets, strict=True)
-        for end in (odds.low, odds.high)
     ]
-    base, stride = min(ends), abs(each)
-    last_low = (max(ends) - base) // stride
-    last = last_low + dice * rolls
+    base, stride = min(ends)[0], abs(each)
+    low_rows = [(high - base) // stride for _, high in ends]
+    last_low, last = max(low_rows), max(map(add, low_rows, highs))
 
     def work(*tallies: Tally) -> Tally:
         total = lcm(*[tally.total for tally in tallies])
@@ -211,22 +212,22 @@ def _with_runs(
             for value, way in tally.pairs():
                 row, column = divmod(int(value + points) * sign - base, stride)
                 rows[first + row] += way * factors[row] << shifts[column]
-        ways, scale = [], sides**last
+        out_of = lcm(*[one.total * sides**most for one, most in zip(tallies, highs, strict=True)])
+        ways, scale = [], Fraction(out_of, total * tilts[0])
         for packed in rows[: last + 1]:
-            ways += scaled(unpack(packed, width, len(shifts)), scale)
-            scale = scale * explodes // sides
+            packed = packed if scale.denominator == 1 else packed // scale.denominator
+            ways += scaled(unpack(packed, width, len(shifts)), scale.numerator)
+            scale *= chance
         places = range(base, base + len(ways) // len(shifts) * stride, stride)
         values: Sequence[int] = range(base, places.stop)
         if len(shifts) < stride:
             values = [place + column for place in places for column in shifts]
-        found = Tally(values, ways, total * tilts[0] * sides**last)
+        found = Tally(values, ways, out_of)
         return found if sign > 0 else negate(found)
 
     low, high = sorted([base * sign, (base + (last + 1) * stride - 1) * sign])
     weights = sum([odds.size for odds in lows])
     size = (last + 1) * min(stride, weights)
-    bits = (
-        max([odds.bits for odds in lows]) + power_bits(sides, last) + power_bits(explodes, last_low)
-    )
+    bits = max([odds.bits + power_bits(sides, n) for odds, n in zip(lows, highs, strict=True)])
     cost = costs.chains(dice, rolls, weights, size, bits)
     return planner.step(cost, Shape(size, bits, low, high, 1), work, *lows)
