@@ -3,10 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browsing import PHONE, latest, real_dice, tap
+from tests.web.browsing import PHONE, tap
 from tests.web.test_access import faults
 
-SMALL = {"width": 360, "height": 560}
 ATTACKS = ("sword", "longbow", "shield bash", "fire bolt")
 
 
@@ -21,48 +20,6 @@ def ambush(books):
     books.do("turns.start", characters="Kay, raiders", dice="12,18,5")
 
 
-def row(page, name):
-    return page.locator(".fighter", has=page.get_by_role("heading", name=name, exact=True))
-
-
-def choose_attack(page, name):
-    page.locator("[data-attack]:visible", has_text=name).click()
-
-
-def test_the_gm_runs_a_round_in_a_few_taps(room, table, books, ambush):
-    gm = room.gm(table)
-    expect(gm.locator("#turn")).to_contain_text("Raider 1's turn Next: Kay")
-    choose_attack(gm, "axe")
-    assert faults(gm) == []
-    tap(gm, "Hidden", "checkbox")
-    tap(gm, "Target Kay")
-    expect(row(gm, "Kay").locator(".life")).to_have_text("HP 26/30")
-    assert books.log()[-1].hidden
-    gm.get_by_label("Damage or healing").fill("3")
-    tap(gm, "Heal Kay")
-    expect(row(gm, "Kay").locator(".life")).to_have_text("HP 29/30")
-
-    tap(gm, "Select Band")
-    tap(gm, "Half damage for Raider 2", "checkbox")
-    gm.get_by_label("Damage or healing").fill("21")
-    tap(gm, "Hurt 2")
-    expect(row(gm, "Raider 2").locator(".life")).to_have_text("HP 10/20")
-    expect(row(gm, "Raider 1")).to_contain_text("unconscious")
-
-    tap(gm, "Tag Kay", "link")
-    gm.get_by_role("combobox", name="Tag").fill("prone")
-    gm.get_by_role("dialog").get_by_label("Rounds").fill("2")
-    tap(gm.get_by_role("dialog"), "Tag")
-    expect(row(gm, "Kay")).to_contain_text("prone 2")
-    tap(gm, "Next turn")
-    expect(row(gm, "Kay")).to_have_attribute("aria-current", "true")
-    tap(gm, "Retire the fallen")
-    expect(row(gm, "Raider 1")).to_have_count(0)
-    tap(gm, "End the fight")
-    expect(gm.locator("#turn")).to_be_hidden()
-    assert books.verify().ok
-
-
 def test_two_screens_that_end_one_turn_end_only_that(table, books, ambush):
     gm = table.gm()
     assert f'name="character" value="{books.sheet("Raider 1")["id"]}"><button' in gm.get("/").text
@@ -71,49 +28,18 @@ def test_two_screens_that_end_one_turn_end_only_that(table, books, ambush):
     assert books.turns().current == "Kay"
 
 
-def test_a_small_phone_shows_life_attacks_and_the_turn_unscrolled(room, table, books, ambush):
-    kay = room.player(table, "Kay")
-    kay.set_viewport_size(SMALL)
-    real_dice(kay, 11, button="My initiative dice")
-    tap(kay, "Dice", "tab")
-    books.do("tag", characters="Kay, Raider 2", tag="blessed", rounds=3)
-    books.do("next")
-    expect(kay.locator("#turn")).to_contain_text("Your turn Next: Raider 2")
-    needed = [kay.locator(".hero .life"), kay.get_by_role("button", name="End turn")]
-    for one in [*needed, *(kay.locator("[data-attack]", has_text=name) for name in ATTACKS)]:
-        expect(one).to_be_in_viewport(ratio=1)
-    assert kay.locator("#stage").evaluate("stage => stage.scrollTop") == 0
-
-    choose_attack(kay, "sword")
-    expect(kay.get_by_role("button", name="Target Raider 2")).to_be_in_viewport(ratio=1)
-    assert faults(kay) == []
-    tap(kay, "Advantage", "checkbox")
-    tap(kay, "Real dice", "checkbox")
-    real_dice(kay, 2, 14, 8, button="Target Raider 2")
-    tile = kay.locator(".tiles li", has_text="Raider 2")
-    expect(tile.locator(".health, .word")).to_have_text(["bloodied", "blessed 3"])
-    expect(latest(kay)).to_contain_text("Raider 2 takes 11 damage")
-    assert "9/20" not in kay.content()
-
-    tap(kay, "Kay's Arrows: one less")
-    expect(kay.locator(".hero")).to_contain_text("Arrows 19")
-    kay.goto(kay.url.partition("/sheet")[0] + "/lab")
-    tap(kay, "End turn")
-    expect(kay.locator("#turn")).to_contain_text("Raider 2's turn Next: Raider 1")
-    assert [one.initiative for one in books.turns().order] == [18, 11, 5]
-
-
 def test_a_monster_is_found_and_brought_on_in_two_taps(room, table, books):
     books.do("add", name="Cave Wyrmling", monster=True, offstage=True, counters="HP 2d6, AC 13")
     gm = room.open(table.gm_link, PHONE)
     gm.get_by_role("searchbox").fill("wyrm")
     tap(gm, "3", "radio")
     tap(gm, "Bring on Cave Wyrmling")
-    expect(row(gm, "Cave Wyrmling 3")).to_be_visible()
+    expect(gm.locator(".fighter", has_text="Cave Wyrmling 3")).to_be_attached()
     assert faults(gm) == []
+    tap(gm, "Monsters", "tab")
     tap(gm, "Bestiary", "link")
     gm.get_by_role("link", name="Cave Wyrmling").click()
-    expect(gm.locator(".hero")).to_contain_text("Offstage")
+    expect(gm.locator("#dialog .block")).to_contain_text("AC13")
 
 
 @pytest.mark.parametrize(
@@ -144,7 +70,7 @@ def test_a_player_is_offered_only_what_is_theirs_to_change(table, books, ambush)
     assert 'data-do="change"' in kay.get("/", follow_redirects=True).text
     books.do("settings", changes=["players_edit=off"])
     page = kay.get("/", follow_redirects=True).text
-    assert "data-attack" in page
+    assert "/move?" in page
     assert [one for one in ('"change"', '"hurt"', "/form/set", "/form/tag") if one in page] == []
     assert kay.get("/form/set?character=Kay").status_code == 403
 

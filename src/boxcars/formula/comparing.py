@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
+from boxcars.formula.programs import is_anydice, may_hold_anydice, outside_calls
 from boxcars.formula.titles import TEXT, TEXT_OR_COMMENT
 from boxcars.text.patterns import pattern
 
@@ -23,8 +25,11 @@ _TEXT_OR_NOTE = pattern(
     rf"{TEXT}|(?<![^\n])[^\S\n]*#[^\n]*|#[^\n]*+(?=\n)|#.*?(?={_THEN_A_ROLL}|$)", re.IGNORECASE
 )
 _SCRIPT_LINE = pattern(
-    r"(?:^|[;\n])\s*(?:ask|grades|def|let|choose|if|then|else|and|or)\b|^\s*#", re.IGNORECASE
+    r"(?:^|[;\n])\s*(?:ask|grades|def|let|choose|given|if|then|else|and|or)\b|^\s*#", re.IGNORECASE
 )
+_DECLARED = pattern(r"\b(?:ask|def|let|choose)\s+(\w+)")
+_OWN_HEADING = pattern(r"[\s_]*(?:ask|grades|def)\s")
+_WORD = pattern(r"(?<![\w@.-])[^\W\d]\w*|(?<=[\w) ]-)[^\W\d]\w*")
 _GOES_ON = pattern(r"(?:[*/=<>,:^({]|\s[-+]|(?:^|\s)(?:and|or))[^\S\n]*\n")
 
 
@@ -37,13 +42,49 @@ class ComparedRoll(NamedTuple):
 
 def rolls_in(question: str) -> list[ComparedRoll]:
     """`vs` stands between any two rolls. So do `;` and a line break, except in a script."""
+    if not may_hold_anydice(question):
+        return _rolls(question)
+    found: list[ComparedRoll] = []
+    pieces = _cut(ComparedRoll(question, 0), _VERSUS, outside_calls(question))
+    for is_program, group in groupby(pieces, lambda piece: is_anydice(piece.text)):
+        rolls = list(group)
+        if not is_program:
+            start, stop = rolls[0].start, rolls[-1].start + len(rolls[-1].text)
+            rolls = [ComparedRoll(text, start + at) for text, at in _rolls(question[start:stop])]
+        found += rolls
+    return found
+
+
+def _rolls(question: str) -> list[ComparedRoll]:
     pieces: list[ComparedRoll] = []
     for part in _cut(ComparedRoll(question, 0), _VERSUS_LINE, question):
         hidden = _TEXT_OR_NOTE if _SCRIPT_LINE.search(part.text) else _TEXT
         for piece in _cut(part, _VERSUS, _masked(part.text, hidden)):
             is_whole = has_script_lines(piece.text)
             pieces += [piece] if is_whole else _cut(piece, _LINE_BREAK, _masked(piece.text, _TEXT))
-    return pieces
+    return _with_borrowers(pieces, question) if len(pieces) > 1 else pieces
+
+
+def _with_borrowers(pieces: list[ComparedRoll], question: str) -> list[ComparedRoll]:
+    """A roll that reads the names of an earlier script is one more result of that script."""
+    found: list[ComparedRoll] = []
+    lender, names = 0, set[str]()
+    for piece in pieces:
+        code = _masked(piece.text, _TEXT_OR_COMMENT).lower()
+        own = set(_DECLARED.findall(code))
+        if names.isdisjoint(set(_WORD.findall(code)) - own) or _OWN_HEADING.match(code):
+            if own:
+                lender, names = len(found), own
+            found.append(piece)
+            continue
+        start = found[lender].start
+        text = question[start : piece.start + len(piece.text)]
+        # A comment runs to the end of its line, so the `vs` that ends one needs a new line.
+        end = found[-1].start + len(found[-1].text) - start
+        if "#" in _masked(text[:end], _TEXT).rpartition("\n")[2] and text[end] in " \t":
+            text = f"{text[:end]}\n{text[end + 1 :]}"
+        found[lender:] = [ComparedRoll(found[lender].text + text[len(found[lender].text) :], start)]
+    return found
 
 
 def has_script_lines(text: str) -> bool:

@@ -12,9 +12,10 @@ from boxcars.errors import NotAllowed, Refusal
 from boxcars.kit.play.common import CORE
 from boxcars.web.context import Reply, RequestContext
 from boxcars.web.routing import route
-from boxcars.web.views import assets, buttons, cards, fight, forms, placings, render, tabs
+from boxcars.web.views import assets, buttons, cards, desks, forms, placings, render, tabs
 from boxcars.web.views.manual import manual_html
 from boxcars.web.views.page import PageContext, page
+from boxcars.web.views.playable import playable
 
 LOG_PAGE = 40
 
@@ -36,13 +37,14 @@ def first(ctx: RequestContext) -> Reply:
         return Redirect("/campaigns")
     view = PageContext(ctx, feed=ctx.by.gm)
     if ctx.by.gm:
-        roster = fight.roster(view)
+        desk = desks.desk(view, ctx.text("show"), ctx.text("during"))
         return view.draw(
-            "gm.html",
-            roster=roster,
-            cards=[] if roster else [cards.card(view, one) for one in view.party],
+            "desk.html" if desk else "gm.html",
+            desk=desk,
+            cards=[] if desk else [cards.card(view, one) for one in view.party],
+            encounters=ctx.campaign.encounters(),
             has_bestiary=ctx.campaign.has_bestiary(),
-            tools=cards.monster_tools(view),
+            tools=cards.monster_tools(view, [one for one in view.party if one.monster]),
             newcomers=buttons.newcomers(view),
             saved=view.shared_rolls,
             tallies=ctx.campaign.tallies(),
@@ -71,15 +73,20 @@ def sheet(ctx: RequestContext) -> Reply:
         return Redirect("/")  # Released, retired or undone, perhaps while the page was open.
     own = tabs.tabs(view, found)
     saved = ctx.campaign.saved_rolls(found.id, by=ctx.by)
-    own_fight = fight.own_fight(view, found, saved)
+    glance = cards.card(view, found)
+    waits = {
+        c.action for one in view.waiting if one.owner == found.name for c in one.choices if c.open
+    }
+    glance.rescues = [one for one in glance.rescues if one.action.name not in waits]
+    offered = playable(view, found, saved)
+    is_bare = not (offered.has_own_checks or found.counters or saved)
     return view.draw(
         "sheet.html",
-        fight=own_fight,
+        playable=offered,
         sheet=found,
-        rollable=ctx.campaign.rollable(found.id, by=ctx.by),
-        glance=cards.card(view, found),
+        glance=glance,
         rule_tabs=own,
-        usual=tabs.usual_tab(own, found),
+        usual=tabs.usual_tab(own, found) if is_bare else None,
         placings=placings.placings(view, found),
         saved=saved,
         tables=[one for one in view.shared_rolls if one.rows and not one.gm_only],

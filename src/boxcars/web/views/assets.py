@@ -2,17 +2,24 @@
 
 import gzip
 import hashlib
+import re
 from functools import cache
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent.parent / "static"
 MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_STYLES = ("base", "controls", "layout", "table", "fight", "scene")
+_STYLES = ("base", "controls", "layout", "table", "fight", "sheet", "scene")
 """Served as one sheet. A later one overrides an earlier."""
 
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:8]
+
+
+def _tight(styles: bytes) -> bytes:
+    """Without comments, and the spaces that only make it readable."""
+    bare = re.sub(rb"\s+", b" ", re.sub(rb"(?s)/\*.*?\*/", b"", styles))
+    return re.sub(rb" ?([{};,>]) ?|(:) ", rb"\1\2", bare).replace(b";}", b"}")
 
 
 @cache
@@ -22,7 +29,7 @@ def files() -> dict[str, bytes]:
         for file in sorted(_FOLDER.rglob("*"))
         if file.suffix in MEDIA_TYPES
     }
-    found["styles.css"] = b"".join(found.pop(f"{name}.css") for name in _STYLES)
+    found["styles.css"] = _tight(b"".join(found.pop(f"{name}.css") for name in _STYLES))
     return found
 
 

@@ -17,6 +17,7 @@ from boxcars.web.views.tabs import rules_used
 
 _DRAWN = ("counters", "tags", "hidden_tags")
 """The lines of a sheet that have a place of their own."""
+_ON_THE_SHEET = (*_DRAWN, "trained", "gear", "offstage")
 
 
 class Card(msgspec.Struct):
@@ -41,6 +42,18 @@ class Card(msgspec.Struct):
     def other_counters(self) -> list[Fact]:
         life = {bar.name for bar in self.hit_points}
         return [f for f in self.sheet.common if f.field == "counters" and f.label not in life]
+
+    @property
+    def rest(self) -> list[Fact]:
+        """The lines of the sheet that its own page has no other place for."""
+        placed = [*self.counters, *self.states, *self.sheet.prose]
+        fields = {*_ON_THE_SHEET, *(one.field for one in self.counters)} - {""}
+        return [
+            one
+            for one in self.sheet.facts
+            if not (one.glance or one in placed or one.field in fields)
+            if one.label not in ("Abilities", "Skills")
+        ]
 
     @property
     def troubled(self) -> bool:
@@ -129,9 +142,8 @@ def _forecast(view: PageContext, rule: Rule, declared: Forecast) -> ForecastView
     return ForecastView(declared.title, action.name, luck | declared.toggles, buttons)
 
 
-def monster_tools(view: PageContext) -> MonsterTools:
+def monster_tools(view: PageContext, monsters: list[SheetView]) -> MonsterTools:
     tools = MonsterTools()
-    monsters = [one for one in view.party if one.monster]
     for rule, screen in view.screens:
         tools.fields += _flags(view, rule, screen.monster_fields)
         parts = (one.parts.get(rule.name) for one in monsters)

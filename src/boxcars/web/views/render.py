@@ -1,11 +1,12 @@
 """Drawing the templates. Odds workers import this too."""
 
 import re
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 import jinja2
@@ -13,7 +14,7 @@ import msgspec
 from markupsafe import Markup
 
 from boxcars.campaign import Outcome
-from boxcars.campaign.screens.attacks import is_aimed, saved_as
+from boxcars.campaign.screens.attacks import is_aimed
 from boxcars.campaign.service.advice import AllAdvice
 from boxcars.campaign.views.outcomes import in_words
 from boxcars.campaign.views.passages import passages
@@ -26,6 +27,7 @@ from boxcars.text import sentence
 from boxcars.web.views import assets, charts
 from boxcars.web.views.inputs import asked_in
 
+T = TypeVar("T")
 _HERE = Path(__file__).parent.parent
 
 
@@ -78,7 +80,7 @@ def _environment() -> jinja2.Environment:
         "written": lambda arguments: {name: write(value) for name, value in arguments.items()},
         "roughly": roughly,
         "asked_in": asked_in,
-        "saved_as": saved_as,
+        "paired": lambda names: [(name, name) for name in names],
         "headed": headed,
         "bare_dice": lambda text: re.sub(r"\[.*?\]|@", "", text),
         "sentence": sentence,
@@ -96,18 +98,22 @@ def part(file: str, macro: str, /, *values: Any) -> str:
 
 
 @dataclass(frozen=True)
-class _Drawing:
-    """A call of a macro. Two are alike if their values read the same."""
+class _Work:
+    """Something to make. Two are alike if their keys are."""
 
-    file: str
-    macro: str
-    read: bytes
-    values: tuple[Any, ...] = field(compare=False)
+    key: Hashable
+    make: Callable[[], Any] = field(compare=False)
 
 
 @lru_cache(maxsize=512)
-def _drawn(call: _Drawing) -> Markup:
-    return Markup(part(call.file, call.macro, *call.values))
+def _made(work: _Work) -> Any:
+    return work.make()
+
+
+def kept(key: Hashable, make: Callable[[], T]) -> T:
+    """What `make` gives, which must depend on nothing but the key."""
+    made: T = _made(_Work(key, make))
+    return made
 
 
 def kept_part(file: str, macro: str, /, *values: Any) -> Markup:
@@ -116,7 +122,7 @@ def kept_part(file: str, macro: str, /, *values: Any) -> Markup:
     read = msgspec.json.encode(
         values, enc_hook=lambda one: str(one) if isinstance(one, str) else id(one)
     )
-    return _drawn(_Drawing(file, macro, read, values))
+    return kept((file, macro, read), lambda: Markup(part(file, macro, *values)))
 
 
 def entry_card(outcome: Outcome, *, undoable: bool) -> str:
@@ -137,7 +143,10 @@ def answer_html(report: Report) -> str:
 
 
 def forecast_html(report: Report) -> str:
-    return part("report", "advice", report.blocks, "")
+    data = report.data
+    figures = [Fraction(data[key]) for key in ("win", "rounds") if isinstance(data.get(key), str)]
+    glance = part("report", "at_a_glance", *figures, data.get("bound")) if figures[1:] else ""
+    return glance + part("report", "advice", report.blocks, "")
 
 
 def advice_html(report: Report) -> str:
@@ -154,3 +163,19 @@ def odds_html(report: Report) -> dict[str, str]:
     if more and report.blocks[0].odds.numeric:
         drawn["chance"] = ""  # Its mean may be of hits, and what is beside it has the true ones.
     return drawn | {"odds": part("report", "odds", chart, more)}
+
+
+def brief_odds(report: Report) -> str:
+    """A roll's odds in a word or two: its chance, and the mean of what it does to one target."""
+    chart = report.blocks[0]
+    if not isinstance(chart, Chart):
+        return ""
+    target = next(iter(report.data.get("targets", ())), {})
+    mean = max(Fraction(target.get(key, 0)) for key in ("mean_damage", "mean_healing"))
+    if chart.odds.numeric:
+        chance, mean = "", mean if target else chart.odds.mean()
+    elif "lands" in target:
+        chance = roughly(Fraction(target["lands"]))
+    else:
+        chance = roughly(charts.success(chart)) if chart.successes else ""
+    return " · ".join(filter(None, (chance, f"mean {float(mean):.1f}" * bool(mean))))
