@@ -46,6 +46,20 @@ def test_the_odds_follow_the_typing_and_the_address_holds_it_all(room, table):
     expect(stranger.locator("#toast")).to_contain_text("Copied.")
 
 
+def test_several_results_are_seen_as_curves_and_transposed(room, table):
+    page = room.open(f"{table.address}/lab")
+    editor(page).fill("def best(n) = highest(n d4)\nbest(1) vs best(2) # Two")
+    expect(page.locator(".legend li")).to_have_text(["best(1) mean 2.50", "Two mean 3.12"])
+    tap(page, "At most", "radio")
+    expect(page.locator(".plot figcaption")).to_have_text(["Chance of at most"])
+    tap(page, "Transpose", "checkbox")
+    expect(page.locator(".legend li")).to_have_text(["1", "2", "3", "4"])
+    shared = room.open(page.url)
+    expect(shared.get_by_role("radio", name="At most")).to_be_checked()
+    expect(shared.locator(".plot g")).to_have_count(4)
+    assert faults(shared) == []
+
+
 def test_an_example_is_tried_and_its_trial_roll_stops_at_each_choice(room, table, books):
     page, before = room.open(f"{table.address}/lab"), books.info()["latest"]
     editor(page)

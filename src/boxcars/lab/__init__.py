@@ -1,6 +1,6 @@
 """The odds lab: compare dice text and rule checks, sweep them, or simulate them."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from boxcars.core.definition import rule
 from boxcars.core.rolls.rolling import LONGEST_TEXT, Let
@@ -41,6 +41,11 @@ def odds(
     at_most: Annotated[
         str | None, Arg("Give the chance of this outcome or lower.", rare=True)
     ] = None,
+    view: Annotated[
+        Literal["chance", "at-least", "at-most"] | None,
+        Arg("Chart each outcome's own chance, or the curve of at least or at most."),
+    ] = None,
+    transpose: Annotated[bool, Arg("Swap the rolls and the outcomes.", rare=True)] = False,
     percentiles: Annotated[
         list[int] | None,
         Arg("The percentiles to give, if not 5,25,75,95.", least=0, most=100, rare=True),
@@ -59,6 +64,10 @@ def odds(
     from boxcars.lab.sweeps import read_sweep
 
     swept = read_sweep(sweep or [])
+    if transpose and len(swept) > 1:
+        *outer, down, across = swept
+        swept = {name: swept[name] for name in (*outer, across, down)}
     questions = questions_in(table, text, swept, read_pairs(let or []), character, at)
     cases = work_out(table, questions, depth, samples, sample_seed)
-    return report(cases, swept, Figures(at_least, at_most, percentiles or [5, 25, 75, 95]))
+    wanted = Figures(at_least, at_most, percentiles or [5, 25, 75, 95], view, transpose)
+    return report(cases, swept, wanted)

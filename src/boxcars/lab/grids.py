@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from boxcars.kit import Charts, Grid
 from boxcars.odds import Distribution, number_text, percent_text
 from boxcars.odds.display import outcome_text
+from boxcars.odds.views import TITLES, OddsView, chance_in, shared_outcomes
 
 _MAX_COLUMNS = 8
 _MAX_TOTALS = 30
@@ -31,7 +32,13 @@ class GridLine(NamedTuple):
         return f" ({figure})" if is_shown else ""
 
 
-def side_by_side(corner: str, lines: Sequence[GridLine], percentiles: Sequence[int]) -> list[Grid]:
+def side_by_side(
+    corner: str,
+    lines: Sequence[GridLine],
+    percentiles: Sequence[int],
+    view: OddsView | None,
+    transposed: bool,
+) -> list[Grid]:
     """Totals go together, and so do rolls that have the same named outcomes."""
     families: dict[tuple[Any, ...], list[GridLine]] = {}
     for line in lines:
@@ -40,12 +47,18 @@ def side_by_side(corner: str, lines: Sequence[GridLine], percentiles: Sequence[i
     for ranks, family in families.items():
         if family[0].bounds:
             grids.append(_bounds(corner, family))
+        # The shorter of the two lists goes across.
+        across = len(family) <= _MAX_COLUMNS
+        views: list[OddsView] = ["at-least"] if across or transposed else []
         if ranks:
-            grids += _named(corner, family, ranks)
-            continue
-        grids.append(_statistics(corner, family, percentiles))
-        if len(family) <= _MAX_COLUMNS:
-            grids.append(_at_least(corner, family, _totals(family)))
+            across &= sum(any(line.odds.p(one) for line in family) for one in ranks) > 4
+            views = ["chance", *views] if across and family[0].is_ranked else ["chance"]
+        else:
+            grids.append(_statistics(corner, family, percentiles))
+        # Many rolls of totals have a table only when it is asked for, with the rolls going down.
+        across = across != transposed if ranks or across else False
+        for one in [view] if view and family[0].is_ranked else views:
+            grids.append(_chances(corner, family, one, rolls_across=across))
     return grids
 
 
@@ -67,50 +80,21 @@ def _statistics(corner: str, lines: Sequence[GridLine], percentiles: Sequence[in
     return Grid("", header, rows)
 
 
-def _totals(lines: Sequence[GridLine]) -> list[Any]:
-    """The totals worth a row: all of them if they are few, or else an even spread."""
-    totals = sorted({total for line in lines for total, _ in line.odds.weights()})
-    if len(totals) > _MAX_TOTALS:
-        low = min(line.odds.percentile(0.1) for line in lines)
-        high = max(line.odds.percentile(99.9) for line in lines)
-        totals = [total for total in totals if low <= total <= high]
-    return totals[:: (len(totals) - 1) // _MAX_TOTALS + 1]
-
-
-def _at_least(corner: str, lines: Sequence[GridLine], outcomes: Sequence[Any]) -> Grid:
-    header = ["", *(f"{corner}={line.name}" if corner else line.name for line in lines)]
-    if corner and len(corner) > 2:
-        header = [corner, *(line.name for line in lines)]
-    rows = [
-        [
-            outcome_text(outcome),
-            *(_cell_of(line, line.odds.at_least(outcome), lines) for line in lines),
-        ]
-        for outcome in outcomes
+def _chances(corner: str, lines: Sequence[GridLine], view: OddsView, *, rolls_across: bool) -> Grid:
+    outcomes = shared_outcomes([line.odds for line in lines], view, _MAX_TOTALS)
+    cells = [[corner, *map(outcome_text, outcomes)]]
+    cells += [
+        [line.name, *(_cell_of(line, chance_in(view, line.odds, one), lines) for one in outcomes)]
+        for line in lines
     ]
-    return Grid("Chance of at least", header, rows)
+    header, *rows = map(list, zip(*cells, strict=True)) if rolls_across else cells
+    if rolls_across and 0 < len(corner) <= 2:
+        header = ["", *(f"{corner}={name}" for name in header[1:])]
+    return Grid(TITLES[view], header, rows)
 
 
 def _cell_of(line: GridLine, chance: Fraction, lines: Sequence[GridLine]) -> str:
     return line.chance(chance, lines) if len(lines) <= _MAX_WITH_FRACTIONS else percent_text(chance)
-
-
-def _named(corner: str, lines: Sequence[GridLine], ranks: Sequence[Any]) -> list[Grid]:
-    """The shorter of the two lists goes across."""
-    outcomes = [outcome for outcome in ranks if any(line.odds.p(outcome) for line in lines)]
-    cells = [[corner, *map(outcome_text, outcomes)]]
-    cells += [
-        [line.name, *(_cell_of(line, line.odds.p(one), lines) for one in outcomes)]
-        for line in lines
-    ]
-    turned = len(outcomes) > 4 and len(lines) <= _MAX_COLUMNS
-    header, *rows = map(list, zip(*cells, strict=True)) if turned else cells
-    chances = Grid("Chance", header, rows)
-    return (
-        [chances, _at_least(corner, lines, outcomes[1:])]
-        if turned and lines[0].is_ranked
-        else [chances]
-    )
 
 
 def matrices(charts: Charts) -> Iterator[Grid]:

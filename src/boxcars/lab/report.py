@@ -21,6 +21,7 @@ from boxcars.lab.sweeps import Sweep
 from boxcars.odds import Distribution, chance_error, fraction_text, number_text, percent_text
 from boxcars.odds.display import cut_text, outcome_text
 from boxcars.odds.simulation import mean_error
+from boxcars.odds.views import OddsView
 from boxcars.text import pick, quoted
 from boxcars.text.values import read_int
 
@@ -29,6 +30,8 @@ class Figures(NamedTuple):
     at_least: str | None
     at_most: str | None
     percentiles: list[int]
+    view: OddsView | None = None
+    transposed: bool = False
 
     def bounds(self, case: Case) -> dict[str, tuple[Any, Fraction]]:
         """For `at least` and `at most`, if asked: the outcome meant, and the chance."""
@@ -67,7 +70,7 @@ class Figures(NamedTuple):
                 value if pick(name, fields, f"There is no part {quoted(name)}.") == field else None
             )
 
-        return Figures(own(self.at_least), own(self.at_most), self.percentiles)
+        return self._replace(at_least=own(self.at_least), at_most=own(self.at_most))
 
 
 def _is_ranked(case: Case) -> bool:
@@ -82,8 +85,12 @@ def _parts(case: Case) -> dict[str, Case]:
     return {name: replace(case, odds=part) for name, part in parts.items()}
 
 
-def _chart(case: Case) -> Chart:
-    return Chart(_title(case), case.odds, case.successes, _is_ranked(case))
+def _chart(case: Case, wanted: Figures) -> Chart:
+    return _in_view(Chart(_title(case), case.odds, case.successes, _is_ranked(case)), wanted)
+
+
+def _in_view(chart: Chart, wanted: Figures) -> Chart:
+    return replace(chart, view=wanted.view) if chart.ranked else chart
 
 
 def _outcome(typed: str, odds: Distribution[Any], flag: str) -> Any:
@@ -167,14 +174,17 @@ def _alone(case: Case, wanted: Figures) -> list[str | Grid | Chart | Charts]:
         return [
             " ".join([_title(case) + "." * _title(case)[-1].isalnum(), *given]),
             *sentences,
-            *record_blocks(odds, case.question.formula),
+            *(
+                _in_view(block, wanted) if isinstance(block, Chart) else block
+                for block in record_blocks(odds, case.question.formula)
+            ),
         ]
     if len(case.successes) > 1:
         sentences.insert(0, f"Any success: {_chance(case, odds.at_least(case.successes[0]))}.")
     if odds.numeric:
         places = (f"{n}%: {outcome_text(odds.percentile(n))}" for n in wanted.percentiles)
         sentences.insert(0, f"Percentiles {', '.join(places)}.")
-    return [_chart(case), *sentences, *given]
+    return [_chart(case, wanted), *sentences, *given]
 
 
 def _chance(case: Case, chance: Fraction) -> str:
@@ -210,12 +220,15 @@ def _together(
         for case in cases
     ]
     measure, figures = _headline(cases, wanted)
-    charts = list(map(_chart, cases))
+    charts = [_chart(case, wanted) for case in cases]
     if is_one_sweep and cases[0].question.is_title:
         charts = [
             replace(chart, title=_swept(case)) for chart, case in zip(charts, cases, strict=True)
         ]
     drawn = Charts(charts, measure, figures, sweep if is_one_sweep else {}, field)
+    if wanted.transposed and len(drawn.sweep) < 2:
+        is_alike = len({() if one.odds.numeric else one.odds.ranks() for one in cases}) == 1
+        drawn = replace(drawn, transposed=is_alike and len(cases) > 1)
     blocks: list[str | Grid | Chart | Charts] = []
     if len(drawn.sweep) > 1 and not unranked:
         blocks += grids.matrices(drawn)
@@ -228,7 +241,9 @@ def _together(
             grids.GridLine(name, case.odds, wanted.bounds(case), not case.samples, _is_ranked(case))
             for name, case in zip(names, cases, strict=True)
         ]
-        blocks += grids.side_by_side(", ".join(drawn.sweep), rows, wanted.percentiles)
+        blocks += grids.side_by_side(
+            ", ".join(drawn.sweep), rows, wanted.percentiles, wanted.view, wanted.transposed
+        )
     if cut := max(case.odds.cut for case in cases):
         blocks.append(f"Explosions are cut short in {cut_text(cut)}, at worst.")
     return [drawn, *blocks] if field else [*blocks, drawn]

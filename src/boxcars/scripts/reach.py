@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from math import log2
 
 from boxcars.dice import RandomDice
-from boxcars.errors import Flag, Part, Refusal, TooLarge
+from boxcars.errors import Flag, Part, Refusal, TooLarge, TooSlow
 from boxcars.notation.cursor import fault
 from boxcars.notation.roller import Roller
 from boxcars.notation.tree import Term
@@ -36,7 +36,7 @@ def within_reach(script: tree.Script, inputs: Mapping[str, int] | None = None) -
         parts += ["Use smaller numbers", *(longer_wait() if type(reason) is OutOfTime else ())]
         # A simulation needs exact odds too, to find the best option.
         parts += () if script.has_choices else (", or simulate it with ", Flag("samples"))
-        raise TooLarge(*parts, ".") from None
+        raise (TooSlow if type(reason) is OutOfTime else TooLarge)(*parts, ".") from None
 
 
 def check_ends(script: tree.Script, inputs: Mapping[str, int]) -> None:

@@ -15,6 +15,7 @@ from boxcars.errors import Refusal, StorageError, TooLarge
 from boxcars.kit import Chart, Charts
 from boxcars.odds import Distribution, percent_text
 from boxcars.odds.display import outcome_text, summary
+from boxcars.odds.views import TITLES, OddsView, by_outcome, chance_in, shared_outcomes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -71,6 +72,8 @@ def _draw(figure: "Figure", drawn: Chart | Charts) -> None:
     if isinstance(drawn, Chart):
         figure.suptitle("\n".join([_short(drawn.title, 80), " ".join(summary(drawn.odds))]).strip())
         (_totals if drawn.odds.numeric else _bars)(figure, [drawn])
+    elif drawn.transposed:
+        _transposed(figure, drawn)
     elif not any(chart.ranked for chart in drawn.charts):
         _stacks(figure, drawn.charts[:_MAX_STACKS])
     elif len(drawn.sweep) > 1:
@@ -80,7 +83,10 @@ def _draw(figure: "Figure", drawn: Chart | Charts) -> None:
     elif len({chart.odds.numeric for chart in drawn.charts}) > 1:
         raise Refusal("Totals and named outcomes cannot share a plot. Draw them apart.")
     else:
-        (_totals if drawn.charts[0].odds.numeric else _stacks)(figure, drawn.charts)
+        first = drawn.charts[0]
+        is_curve = first.view not in (None, "chance")
+        is_curve &= all(chart.odds.ranks() == first.odds.ranks() for chart in drawn.charts)
+        (_totals if first.odds.numeric else _bars if is_curve else _stacks)(figure, drawn.charts)
 
 
 def _short(text: str, width: int = 40) -> str:
@@ -94,38 +100,51 @@ def _in_percent(axis: Any) -> None:
     axis.set_major_formatter(PercentFormatter(1))
 
 
-def _totals(figure: "Figure", charts: Sequence[Chart]) -> None:
-    from matplotlib import colormaps
-    from matplotlib.ticker import MaxNLocator
-
-    upper, lower = figure.subplots(2, sharex=True)
-    for index, chart in enumerate(charts):
-        totals, chances, at_least = _points(chart.odds)
-        colour = colormaps["tab10" if len(charts) <= 10 else "tab20"](index)
-        style: dict[str, Any] = {"color": colour, "marker": "o" * (len(totals) < 60), "ms": 4}
-        if len(charts) == 1 and len(totals) <= 120:
-            upper.bar(totals, chances, color=colour)
-        else:
-            upper.plot(totals, chances, **style)
-        lower.plot(totals, at_least, label=_short(chart.title), **style)
-    for axes, name in ((upper, "Chance"), (lower, "At least")):
-        axes.set(ylabel=name, ylim=(0, None))
+def _panels(figure: "Figure", views: Sequence[OddsView]) -> list[tuple["Axes", OddsView]]:
+    panels = list(
+        zip(figure.subplots(len(views), sharex=True, squeeze=False).flat, views, strict=True)
+    )
+    for axes, view in panels:
+        axes.set_ylabel(TITLES[view])
         axes.grid()
         _in_percent(axes.yaxis)
-    lower.set_xlabel("Total")
-    lower.xaxis.set_major_locator(MaxNLocator(20, integer=True, steps=[1, 2, 5, 10]))
+    return panels
+
+
+def _line_style(index: int, lines: int, points: int) -> dict[str, Any]:
+    from matplotlib import colormaps
+
+    colour = colormaps["tab10" if lines <= 10 else "tab20"](index)
+    return {"color": colour, "marker": "o" * (points < 60), "ms": 4}
+
+
+def _totals(figure: "Figure", charts: Sequence[Chart]) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    for axes, view in _panels(figure, Charts(list(charts), "", []).views()):
+        for index, chart in enumerate(charts):
+            totals, chances = _points(chart.odds, view)
+            style = _line_style(index, len(charts), len(totals))
+            if view == "chance" and len(charts) == 1 and len(totals) <= 120:
+                axes.bar(totals, chances, color=style["color"])
+            else:
+                axes.plot(totals, chances, **style)
+        axes.set_ylim(bottom=0)
+    axes.set_xlabel("Total")
+    axes.xaxis.set_major_locator(MaxNLocator(20, integer=True, steps=[1, 2, 5, 10]))
     if len(charts) > 1:
-        figure.legend(loc="outside right upper", frameon=False)
+        names = [_short(chart.title) for chart in charts]
+        figure.legend(axes.lines, names, loc="outside right upper", frameon=False)
 
 
-def _points(odds: Distribution[Any]) -> list[Sequence[float]]:
-    """Totals, chances and chances of at least, without tails too thin to see."""
+def _points(odds: Distribution[Any], view: OddsView) -> list[Sequence[float]]:
+    """Totals and their chances, without tails too thin to see."""
     weights = odds.weights()
     whole = sum(weight for _, weight in weights)
     under = accumulate((weight for _, weight in weights), initial=0)
     points = [
-        (float(total), weight / whole, (whole - below) / whole)
-        for (total, weight), below in zip(weights, under, strict=False)
+        (float(total), {"at-least": whole - below, "at-most": below + own}.get(view, own) / whole)
+        for (total, own), below in zip(weights, under, strict=False)
     ]
     if len(points) > 60:
         low, high = odds.percentile(_UNSEEN_TAIL), odds.percentile(100 - _UNSEEN_TAIL)
@@ -133,14 +152,38 @@ def _points(odds: Distribution[Any]) -> list[Sequence[float]]:
     return list(zip(*points[:: len(points) // _MAX_POINTS + 1], strict=True))
 
 
+def _transposed(figure: "Figure", drawn: Charts) -> None:
+    name, values = drawn.across()
+    every = [chart.odds for chart in drawn.charts]
+    for axes, view in _panels(figure, drawn.views()):
+        lines = by_outcome(every, view, _MAX_LINES)
+        for index, chances in enumerate(lines.values()):
+            axes.plot(chances, **_line_style(index, len(lines), len(values)))
+        axes.set_ylim(bottom=0)
+    axes.set_xlabel(_short(name))
+    _ticks(axes.xaxis, values, 12)
+    names = [_short(outcome_text(outcome)) for outcome in lines]
+    figure.legend(axes.lines, names, loc="outside right upper", frameon=False)
+
+
 def _bars(figure: "Figure", charts: Sequence[Chart]) -> None:
-    axes, items = figure.subplots(), charts[0].odds.items()
-    names = [_short(outcome_text(outcome)) for outcome, _ in items]
-    bars = axes.barh(range(len(items)), [float(chance) for _, chance in items], tick_label=names)
-    axes.bar_label(bars, [percent_text(chance) for _, chance in items], padding=3)
-    axes.set_xlabel("Chance")
+    """Named outcomes, with a bar for each roll."""
+    axes, view, height = figure.subplots(), charts[0].view or "chance", 0.8 / len(charts)
+    outcomes = shared_outcomes([chart.odds for chart in charts], "chance", 0)
+    for index, chart in enumerate(charts):
+        chances = [chance_in(view, chart.odds, outcome) for outcome in outcomes]
+        places = [at + 0.4 - (index + 0.5) * height for at in range(len(outcomes))]
+        colour = _line_style(index, len(charts), 0)["color"]
+        bars = axes.barh(places, list(map(float, chances)), height, color=colour)
+        bars.set_label(_short(chart.title))
+        if len(charts) * len(outcomes) <= _MAX_STACKS or len(charts) == 1:
+            axes.bar_label(bars, list(map(percent_text, chances)), padding=3)
+    axes.set_yticks(range(len(outcomes)), [_short(outcome_text(one)) for one in outcomes])
+    axes.set_xlabel(TITLES[view])
     axes.margins(x=0.1)
     _in_percent(axes.xaxis)
+    if len(charts) > 1:
+        figure.legend(loc="outside right upper", frameon=False)
 
 
 def _stacks(figure: "Figure", charts: Sequence[Chart]) -> None:
@@ -179,7 +222,7 @@ def _ticks(axis: Any, values: Sequence[str], most: int = 20) -> None:
 
 def _headlines(figure: "Figure", drawn: Charts) -> None:
     axes = figure.subplots()
-    name, values = next(iter(drawn.sweep.items()), ("", [chart.title for chart in drawn.charts]))
+    name, values = drawn.across()
     axes.plot(_figures(drawn), marker="o" * (len(values) < 60), ms=4)
     axes.set(xlabel=_short(name), ylabel=drawn.measure.capitalize(), title=_span(drawn))
     axes.grid()

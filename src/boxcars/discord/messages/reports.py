@@ -9,6 +9,7 @@ from boxcars.discord.messages.text import MAX_BODY, code, fit, flat, plain, size
 from boxcars.kit import Chart, Charts, Grid, Report
 from boxcars.odds import percent_text
 from boxcars.odds.display import rows, summary
+from boxcars.odds.views import OddsView, figure_in
 
 _SHOWN_WHOLE = 40
 _MERGED_ROWS = 24
@@ -34,12 +35,15 @@ def _columns(table: Sequence[Sequence[str]]) -> list[str]:
 def _bars(chart: Chart) -> list[str]:
     few = len(chart.odds.weights()) <= _SHOWN_WHOLE
     shown = rows(chart.odds, _SHOWN_WHOLE if few else _MERGED_ROWS)
-    tallest = max(row.chance for row in shown)
-    table = [["", "chance", "at least", ""]]
+    tallest = max(figure_in(chart.view, row) for row in shown)
+    curve: OddsView = "at-most" if chart.view == "at-most" else "at-least"
+    table = [["", "chance", curve.replace("-", " "), ""]]
     for row in shown:
-        whole, part = divmod(round(row.chance / tallest * _BAR * 8), 8)
+        whole, part = divmod(round(figure_in(chart.view, row) / tallest * _BAR * 8), 8)
         bar = "█" * whole + _EIGHTHS[part]
-        table.append([row.label, percent_text(row.chance), percent_text(row.at_least), bar])
+        table.append(
+            [row.label, percent_text(row.chance), percent_text(figure_in(curve, row)), bar]
+        )
     return _columns(table if chart.ranked else [[*row[:2], row[3]] for row in table])
 
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from boxcars.odds import Distribution
+
+if TYPE_CHECKING:
+    from boxcars.odds.views import OddsView
 
 
 class Grid(msgspec.Struct, frozen=True):
@@ -29,6 +32,8 @@ class Chart(msgspec.Struct, frozen=True):
     """The outcomes that count as a success, where that is known."""
     ranked: bool = True
     """If not, no outcome is better than another, and `at least` means nothing."""
+    view: "OddsView | None" = None
+    """What its bars stand for, if that was asked."""
 
 
 class Charts(msgspec.Struct, frozen=True):
@@ -43,6 +48,18 @@ class Charts(msgspec.Struct, frozen=True):
     """If one roll was swept: the values of each name. The last name changes fastest."""
     title: str = ""
     """The part of each result that they are about, if a result has several."""
+    transposed: bool = False
+    """The rolls go across, with a line for each outcome."""
+
+    def views(self) -> "list[OddsView]":
+        """What to draw: the view that was asked for, or the usual two."""
+        if view := self.charts[0].view:
+            return [view]
+        return ["chance", "at-least"] if self.charts[0].ranked else ["chance"]
+
+    def across(self) -> tuple[str, list[str]]:
+        """What the rolls differ in, and a short name for each."""
+        return next(iter(self.sweep.items()), ("", [chart.title for chart in self.charts]))
 
 
 class Offer(msgspec.Struct, frozen=True):

@@ -14,6 +14,7 @@ function question() {
   const controls = $$("[name]", form).filter((one) => !one.closest("[data-slot=trial]"));
   const pairs = controls.flatMap(({ name, type, checked, value, dataset }) => {
     const given = type === "checkbox" ? (checked ? "yes" : "no") : value;
+    if (type === "radio" && !checked) return [];
     return given === "" || given === dataset.usual ? [] : [[name, given]];
   });
   return new URLSearchParams(pairs).toString();

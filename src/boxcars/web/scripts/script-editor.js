@@ -1,11 +1,13 @@
 // A script editor in place of a textarea, which goes on holding the text for its form.
 
-const KEYWORDS = "ask grades def let if then else and or not choose from among yes no vs".split(" ");
+const KEYWORDS =
+  "ask grades def let given if then else and or not choose from among yes no vs".split(" ");
 const DICE = /^\d*d(?:\d+|%|f\b|(?=[({]))[a-z!]*\d*/i;
 
 function token(stream) {
   if (stream.match(/^#.*/)) return "comment";
   if (stream.match(/^["“][^"”]*["”]?/)) return "string";
+  if (stream.match("->")) return "keyword";
   if (stream.match(DICE)) return "atom";
   if (stream.match(/^\d+/)) return "number";
   const word = stream.match(/^[\p{L}_][\p{L}\d_]*/u);
@@ -78,7 +80,7 @@ export async function editorFor(textarea, { usages, submit }) {
     const [name] = usage.split("(");
     return { label: name, detail: usage.slice(name.length), apply: `${name}(` };
   });
-  const complete = cm.ifNotIn(["comment", "string"], cm.completeFromList(functions));
+  const complete = cm.ifNotIn(["comment", "string"], cm.completeFromList([...functions, { label: "given", detail: " p > 10", apply: "given " }]));
   const label = textarea.labels[0];
 
   // In a shadow root the library needs no inline style sheet, which our policy would refuse.

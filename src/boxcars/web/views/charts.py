@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 
 from boxcars.kit import Chart, Charts
 from boxcars.odds.display import outcome_text, rows
+from boxcars.odds.views import TITLES, by_outcome, chance_in, figure_in, shared_outcomes
 
 MOST_LINES, MOST_BANDS = 8, 40
 _MOST_POINTS = 120
+_LONGEST_MARK = 11
 _TONES = 9
 _FAILING, _SUCCEEDING = (0, 1, 2), (3, 4, 5, 6, 7, 8)
 
@@ -21,6 +23,7 @@ class BarPiece(NamedTuple):
     label: str
     chance: Fraction
     at_least: Fraction
+    """Or at most, in that view."""
     start: float
     width: float
     tone: int | None
@@ -69,12 +72,18 @@ def key(charts: Sequence[Chart]) -> list[tuple[str, int]]:
 def bars(chart: Chart) -> list[BarPiece]:
     """A bar for each outcome, the likeliest at full width."""
     table, tones = rows(chart.odds), _tones(chart)
-    tallest = max(row.chance for row in table)
+    lengths = [figure_in(chart.view, row) for row in table]
+    tallest = max(lengths)
     return [
         BarPiece(
-            label, chance, at_least, 0, round(float(100 * chance / tallest), 2), tones.get(label)
+            row.label,
+            row.chance,
+            row.at_most if chart.view == "at-most" else row.at_least,
+            0,
+            round(float(100 * length / tallest), 2),
+            tones.get(row.label),
         )
-        for label, chance, at_least, _ in table
+        for row, length in zip(table, lengths, strict=True)
     ]
 
 
@@ -93,7 +102,10 @@ def _round_step(span: float, most: int) -> float:
     return next(power * times for times in (1, 2, 5, 10) if span / (power * times) <= most)
 
 
-def _plot(title: str, totals: Sequence[Any], series: list[list[float]]) -> Plot:
+def _plot(
+    title: str, totals: Sequence[Any], series: list[list[float]], names: Sequence[str] = ()
+) -> Plot:
+    """With `names`, the totals are only places in that list."""
     low, span = totals[0], totals[-1] - totals[0]
     tallest = max(map(max, series)) or 1
     step = _round_step(tallest, 5)
@@ -109,10 +121,43 @@ def _plot(title: str, totals: Sequence[Any], series: list[list[float]]) -> Plot:
         )
         for chances in series
     ]
-    labels = 10 if len(outcome_text(totals[-1])) <= 3 else 4
-    across = [(x(total), f"{total:,}") for total in totals[:: ceil(len(totals) / labels)]]
+    labels = 10 if max(map(len, names or [outcome_text(totals[-1])])) <= 3 else 4
+    across = [
+        (x(total), _shortened(names[total]) if names else f"{total:,}")
+        for total in totals[:: ceil(len(totals) / labels)]
+    ]
     up = [(100 - 100 * at / steps, f"{100 * at * step:.3g}%") for at in range(steps + 1)]
     return Plot(title, lines, across, up)
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_MARK else name[: _LONGEST_MARK - 1] + "…"
+
+
+def transposed(drawn: Charts) -> list[Plot]:
+    """The rolls go across, and each outcome is a line."""
+    (name, values), found = drawn.across(), []
+    outcomes = {outcome for chart in drawn.charts for outcome, _ in chart.odds.weights()}
+    which = "each outcome" if len(outcomes) <= MOST_LINES else "some outcomes"
+    for view in drawn.views():
+        lines = by_outcome([chart.odds for chart in drawn.charts], view, MOST_LINES)
+        title = f"{TITLES[view]}{' of' * (view == 'chance')} {which}, by {name or 'roll'}"
+        plot = _plot(title, range(len(values)), list(lines.values()), values)
+        found.append(plot._replace(names=list(map(outcome_text, lines))))
+    return found
+
+
+def curves(charts: Sequence[Chart]) -> list[Plot]:
+    """Named outcomes from worst to best, with a line for each roll, if a curve was asked for."""
+    every, view = [chart.odds for chart in charts], charts[0].view
+    is_alike = all(odds.ranks() == every[0].ranks() for odds in every)
+    if not view or view == "chance" or not is_alike or len(charts) > MOST_LINES:
+        return []
+    if len(outcomes := shared_outcomes(every, "chance", 0)) < 2:
+        return []
+    series = [[float(chance_in(view, odds, one)) for one in outcomes] for odds in every]
+    plot = _plot(TITLES[view], range(len(outcomes)), series, list(map(outcome_text, outcomes)))
+    return [plot._replace(names=[chart.title for chart in charts])]
 
 
 def trend(drawn: Charts) -> Plot | None:
@@ -164,6 +209,12 @@ def plots(charts: Sequence[Chart]) -> list[Plot]:
     exactly = [[here - beyond for here, beyond in pairwise(chances)] for chances in at_least]
     title = "Chance of each total" if step == 1 else f"Chance of each run of {step:,} totals"
     return [
-        _plot(title, totals, exactly),
-        _plot("Chance of at least", totals, [chances[:-1] for chances in at_least]),
+        _plot(title, totals, exactly)
+        if view == "chance"
+        else _plot(
+            TITLES[view],
+            totals,
+            [[float(chance_in(view, odds, n)) for n in totals] for odds in every],
+        )
+        for view in Charts(list(charts), "", []).views()
     ]

@@ -50,6 +50,8 @@ class LabForm(msgspec.Struct, frozen=True):
     asks: dict[str, list[str]] = {}
     """The names of each script's inputs, by its text."""
     fault: ScriptFault | None = None
+    look: dict[str, str] = {}
+    """The view, and whether it is transposed."""
 
     def let(self, sweeping: bool) -> dict[str, str]:
         """The inputs that are not at their defaults."""
@@ -71,11 +73,20 @@ class LabForm(msgspec.Struct, frozen=True):
 
     def arguments(self) -> dict[str, object]:
         """For the question `odds`."""
-        given = self.options | {"text": self.text, "for": self.sweep(), "let": self.let(True)}
+        given = (
+            self.options
+            | self.look
+            | {"text": self.text, "for": self.sweep(), "let": self.let(True)}
+        )
         return {name: value for name, value in given.items() if value}
 
 
 def draft_from(fields: Mapping[str, str], rulebook: Rulebook) -> LabForm:
+    look = {name: fields[name] for name in ("view", "transpose") if fields.get(name, "no") != "no"}
+    return replace(_draft(fields, rulebook), look=look)
+
+
+def _draft(fields: Mapping[str, str], rulebook: Rulebook) -> LabForm:
     text = fields.get("q", "").replace("\r\n", "\n").rstrip()
     options = {name: value for name in _OPTIONS if (value := fields.get(name, "").strip())}
     if len(text) > 2 * MAX_SCRIPT_CHARACTERS:
