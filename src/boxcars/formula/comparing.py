@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
+from boxcars.errors import Refusal
+from boxcars.formula import outline
+from boxcars.formula.programs import is_anydice, may_hold_anydice, outside_calls
 from boxcars.formula.titles import TEXT, TEXT_OR_COMMENT
 from boxcars.text.patterns import pattern
 
@@ -28,6 +32,10 @@ _SCRIPT_LINE = pattern(
 _DECLARED = pattern(r"\b(?:ask|def|let|choose)\s+(\w+)")
 _OWN_HEADING = pattern(r"[\s_]*(?:ask|grades|def)\s")
 _WORD = pattern(r"(?<![\w@.-])[^\W\d]\w*|(?<=[\w) ]-)[^\W\d]\w*")
+_LIKE_A_COMMAND = pattern(
+    r"(?!(?:let|choose|given|if|not)\b)[a-z][\w.-]* +(?!(?:and|or)\b|d[0-9%f({])(?:--)?[a-z]"
+)
+_BLANK = pattern(r"\{[a-z][\w.-]*\}")
 _GOES_ON = pattern(r"(?:[*/=<>,:^({]|\s[-+]|(?:^|\s)(?:and|or))[^\S\n]*\n")
 
 
@@ -40,6 +48,20 @@ class ComparedRoll(NamedTuple):
 
 def rolls_in(question: str) -> list[ComparedRoll]:
     """`vs` stands between any two rolls. So do `;` and a line break, except in a script."""
+    if not may_hold_anydice(question):
+        return _rolls(question)
+    found: list[ComparedRoll] = []
+    pieces = _cut(ComparedRoll(question, 0), _VERSUS, outside_calls(question))
+    for is_program, group in groupby(pieces, lambda piece: is_anydice(piece.text)):
+        rolls = list(group)
+        if not is_program:
+            start, stop = rolls[0].start, rolls[-1].start + len(rolls[-1].text)
+            rolls = [ComparedRoll(text, start + at) for text, at in _rolls(question[start:stop])]
+        found += rolls
+    return found
+
+
+def _rolls(question: str) -> list[ComparedRoll]:
     pieces: list[ComparedRoll] = []
     for part in _cut(ComparedRoll(question, 0), _VERSUS_LINE, question):
         hidden = _TEXT_OR_NOTE if _SCRIPT_LINE.search(part.text) else _TEXT
@@ -56,7 +78,7 @@ def _with_borrowers(pieces: list[ComparedRoll], question: str) -> list[ComparedR
     for piece in pieces:
         code = _masked(piece.text, _TEXT_OR_COMMENT).lower()
         own = set(_DECLARED.findall(code))
-        if names.isdisjoint(set(_WORD.findall(code)) - own) or _OWN_HEADING.match(code):
+        if names.isdisjoint(set(_WORD.findall(code)) - own) or _stands_alone(piece.text, code):
             if own:
                 lender, names = len(found), own
             found.append(piece)
@@ -69,6 +91,17 @@ def _with_borrowers(pieces: list[ComparedRoll], question: str) -> list[ComparedR
             text = f"{text[:end]}\n{text[end + 1 :]}"
         found[lender:] = [ComparedRoll(found[lender].text + text[len(found[lender].text) :], start)]
     return found
+
+
+def _stands_alone(text: str, code: str) -> bool:
+    """It may only happen to have a word in common with the script before it."""
+    if _OWN_HEADING.match(code) or _LIKE_A_COMMAND.match(code):
+        return True
+    try:
+        outline(_BLANK.sub("1", text))
+    except Refusal:
+        return False
+    return True
 
 
 def has_script_lines(text: str) -> bool:

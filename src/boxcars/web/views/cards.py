@@ -47,10 +47,11 @@ class Card(msgspec.Struct):
     def rest(self) -> list[Fact]:
         """The lines of the sheet that its own page has no other place for."""
         placed = [*self.counters, *self.states, *self.sheet.prose]
+        fields = {*_ON_THE_SHEET, *(one.field for one in self.counters)} - {""}
         return [
             one
             for one in self.sheet.facts
-            if not (one.glance or one in placed or one.field in _ON_THE_SHEET)
+            if not (one.glance or one in placed or one.field in fields)
             if one.label not in ("Abilities", "Skills")
         ]
 
@@ -141,9 +142,8 @@ def _forecast(view: PageContext, rule: Rule, declared: Forecast) -> ForecastView
     return ForecastView(declared.title, action.name, luck | declared.toggles, buttons)
 
 
-def monster_tools(view: PageContext) -> MonsterTools:
+def monster_tools(view: PageContext, monsters: list[SheetView]) -> MonsterTools:
     tools = MonsterTools()
-    monsters = [one for one in view.party if one.monster]
     for rule, screen in view.screens:
         tools.fields += _flags(view, rule, screen.monster_fields)
         parts = (one.parts.get(rule.name) for one in monsters)
