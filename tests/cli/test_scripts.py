@@ -97,10 +97,13 @@ def examples():
 
 @pytest.mark.parametrize("script", list(examples()))
 def test_the_manuals_examples_roll_one_of_their_outcomes(script):
-    outcomes = [one["outcome"] for one in boxcars("--json odds", script).json["outcomes"]]
+    odds = boxcars("--json odds", script).json
     best = ["--choose", "best"] * ("choose " in script)
     result = boxcars("--json roll --seed 1", *best, script).json["result"]
-    assert (result.get("fields") or result.get("grade") or result.get("total")) in outcomes
+    for own in odds.get("results", [odds]):
+        rolled = result.get("fields") or result.get("grade") or result.get("total")
+        rolled = rolled if own is odds else rolled[own["text"]]
+        assert rolled in [one["outcome"] for one in own["outcomes"]]
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from boxcars import distribution, roll
+from boxcars.dice.typed import split_faces
 from boxcars.errors import TooLarge
 from boxcars.formula.comparing import rolls_in
 from boxcars.notation.cursor import Fault
@@ -27,7 +28,7 @@ DECK = 'deck(suit: {"cups", "coins"}, rank: 1..3)'
         ("reroll(sized(1d4, 2d6), 1)", "1d4ro1 + 2d6ro1"),
         ("let p = repeat(2, 2d2); reroll(p, >= 0)", "4d2"),
         ("let x = 1d6; given x > 2; given x != 5; x", "d{3,4,6}"),
-        ("def f() = let x = 1d6; given x > 1; x; f() + f()", "2d6r1"),
+        ("def f() = let x = 1d6; given x > 1; x; f() + f()", "2d{2..6}"),
         ("let p = 2d2; given count(p, 2) > 0; p", "d{3,3,4}"),
         (f"highest(draw(2, {DECK}))", "highest(draw(2, pool(1..3: 2)))"),
         (f'count(draw(3, {DECK}), "cups")', "draw(3, pool(0: 3, 1: 3))"),
@@ -96,11 +97,9 @@ def test_a_given_that_seldom_holds_has_odds_but_no_roll(monkeypatch):
     ],
 )
 def test_real_dice_are_rolled_logged_and_verified(night, text, dice, shown):
-    from boxcars.dice.typed import split_faces
-
     rolled = roll(text, split_faces(dice))
     assert str(rolled) == shown
-    result = night.do("roll", text=text, dice=dice, character="Ava", hidden=True).result
+    result = boxcars("--json roll --as Ava --hidden --dice", dice, text).json["result"]
     assert result["faces"] == list(rolled.faces)
     assert night.verify().ok
 
@@ -136,7 +135,7 @@ gain.cups = 'count(hand.suit, "cups") + count(hand, c -> c.rank = 3)'
     ("text", "means"),
     [
         ("def f(n) = n d2; f(2) vs f(4) vs 1d3", {"f(2)": "3", "f(4)": "6", "1d3": "2"}),
-        ("ask n = 2; n d2 # Small vs n d4 # Large", {"Small": "3", "Large": "5"}),
+        ("ask n = 2; n d2 # Small\nvs n d4 # Large", {"Small": "3", "Large": "5"}),
         ("let x = 1d4\ngiven x > 1\nx\nvs\n2 * x", {"x": "3", "2 * x": "6"}),
         ("def f() = 1d3; f() vs f()", {"f()": "2", "f() (2)": "2"}),
     ],
