@@ -47,6 +47,9 @@ class MoveForm(msgspec.Struct, frozen=True):
     has_damage: bool
     ways: RollWays
     price: str
+    payers: list[dict[str, str | None]]
+    """The counters that can pay for it, if there is a choice."""
+    is_own: bool
     guesses: list[tuple[str, str]]
     """Where a target is unknown: the label, and any DC, of each case that is weighed."""
     widgets: list[Widget]
@@ -83,6 +86,16 @@ def moves_of(
 
 def price_of(game: HostGame, move: AimedRoll) -> str:
     return re.sub(r"(?:^|(?<=, ))[^,(×]*[^,(× ]", lambda one: game.layout.label(one[0]), move.price)
+
+
+def _payers(view: PageContext, maker: SheetView, move: AimedRoll) -> list[dict[str, str | None]]:
+    found: list[dict[str, str | None]] = []
+    for name, left in move.payers.items() if len(move.payers) > 1 else ():
+        paid = move.paid_from(name)
+        line = view.campaign.move_lines(maker.id, [paid], view.by)[paid.name]
+        label = f"{view.game.layout.label(name)} ({left})" + f": {line.effect}" * bool(paid.boost)
+        found.append({"value": name, "label": label, "figure": None})
+    return found
 
 
 def _guesses(view: PageContext, move: AimedRoll) -> list[tuple[str, str]]:
@@ -143,6 +156,8 @@ def move_form(view: PageContext, maker: SheetView, name: str, at: Sequence[str])
         has_damage,
         ways,
         price_of(view.game, move),
+        _payers(view, maker, move),
+        any(one.name == name for one in campaign.saved_rolls(maker.id, by=view.by)),
         _guesses(view, move)
         if has_damage and any(not (one.open or one.counters) for one in likely)
         else [],
