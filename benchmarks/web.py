@@ -26,13 +26,12 @@ PAUSE = 0.03
 """Between requests, to stay under the rate limit."""
 WEIGHED_AGAINST = "8b89e47"
 TAPS = 20
-TIME_A_TAP = """() => {
+TIME_A_TAP = """(watched) => {
     addEventListener("click", (tap) => (window.tapped = tap.timeStamp), true);
-    const toast = document.querySelector("#toast");
     window.shown = new Promise((done) => new MutationObserver((_, watch) => {
         watch.disconnect();
         requestAnimationFrame(() => setTimeout(() => done(performance.now() - tapped)));
-    }).observe(toast.firstElementChild, { childList: true }));
+    }).observe(document.querySelector(watched), { childList: true }));
 }"""
 
 
@@ -149,8 +148,25 @@ def long_log(folder: Path) -> None:
             print(f"  {name:16}{_ms(short)}  {_ms(long)}{long / short:7.2f}  {sizes}")
 
 
+def time_taps(page, label: str, button: str, watched: str, move: str = "") -> None:
+    """Until something new is drawn in the `watched` part. The `move` is opened first."""
+    times = []
+    for _ in range(TAPS + 1):
+        if move:
+            page.get_by_role("link", name=move).first.click()
+        page.wait_for_timeout(700)  # A second tap within half a second is ignored.
+        page.evaluate(TIME_A_TAP, watched)
+        page.get_by_role("button", name=button).first.click()
+        times.append(page.evaluate("shown") / 1000)
+        if watched.startswith("#toast"):
+            page.get_by_role("button", name="Dismiss").click()
+    middle, most = statistics.median(times[1:]), _p95(times[1:])
+    print(f"  {label:24} median {_ms(middle)}, 95% within {_ms(most)}")
+
+
 def taps(folder: Path) -> None:
-    barrow(path := folder / "barrow.boxcars").close()
+    with barrow(path := folder / "barrow.boxcars") as campaign:
+        campaign.do("set", character="Imp 1", counters="HP 900/900")
     with (
         Served(folder, "-c", path) as table,
         sync_playwright() as browsers,
@@ -158,18 +174,16 @@ def taps(folder: Path) -> None:
     ):
         phone = room.player(table, "Odo")
         print(f"From a tap until its result is drawn; {TAPS} each. Goal: 100 ms or less.")
-        for label, move, button in (("A check", "", "WIS +3"), ("An attack", "mace", "Imp 1")):
-            times = []
-            for _ in range(TAPS + 1):
-                if move:
-                    phone.get_by_role("link", name=move).click()
-                phone.wait_for_timeout(700)  # A second tap within half a second is ignored.
-                phone.evaluate(f"void ({TIME_A_TAP})()")
-                phone.get_by_role("button", name=button).first.click()
-                times.append(phone.evaluate("shown") / 1000)
-                phone.get_by_role("button", name="Dismiss").click()
-            middle, most = statistics.median(times[1:]), _p95(times[1:])
-            print(f"  {label:12} median {_ms(middle)}, 95% within {_ms(most)}")
+        time_taps(phone, "A check", "WIS +3", "#toast > div")
+        time_taps(phone, "An attack", "Imp 1", "#toast > div", "mace")
+        phone.close()
+        with Campaign.open(path) as campaign:
+            campaign.do("add", name="Hand", copy_of="Bo", count=2)
+            campaign.do("add", name="Fiend", copy_of="Imp 1", count=6)
+            campaign.do("turns.start")
+        gm = room.gm(table)
+        time_taps(gm, "The GM's check", "DEX +", "#feed")
+        time_taps(gm, "The next stat block", "Next turn", "#panel-block")
 
 
 def against_earlier() -> None:
