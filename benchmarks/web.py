@@ -166,7 +166,7 @@ def time_taps(page, label: str, button: str, watched: str, move: str = "") -> No
 
 def taps(folder: Path) -> None:
     with barrow(path := folder / "barrow.boxcars") as campaign:
-        campaign.do("set", character="Imp 1", counters="HP 900/900")
+        campaign.do("set", character="Imp 1", counters="HP 999/999")
     with (
         Served(folder, "-c", path) as table,
         sync_playwright() as browsers,
