@@ -17,7 +17,10 @@ from tests.web.serving import Served, do, following, secret_of
 
 PLAYERS_PAGES = "/ /characters /sheet/3.1 /sheet/4.1 /log /log?character=Troh /more /files /import"
 PLAYERS_DATA = "/api/party /api/log /api/waiting /api/sheet?character=Ava /ui/news?after=0"
-GM_PAGES = "/invite /settings /campaigns /backup /export?kind=campaign /bestiary /ui/bestiary"
+GM_PAGES = (
+    "/invite /settings /campaigns /backup /export?kind=campaign /bestiary /ui/bestiary "
+    "/encounter?name=Raid /block?character=Troll"
+)
 GM_POSTS = (
     "/ui/verify /ui/renew/gm /ui/renew/players /ui/campaign/new /ui/campaign/sample "
     "/ui/campaign/open /ui/campaign/restore"
@@ -156,7 +159,7 @@ def test_peoples_text_stays_text(table, books):
     books.do("add", name=name, skills={name: 1}, pools={name: 2}, notes=name, critical_die=name)
     books.do("xceptional.check", character=name, trait="2", dice="5,5")
     gm = table.gm()
-    for path in ("/", "/sheet/5.1", "/log", "/characters", "/form/set", "/lab", "/more"):
+    for path in ("/", "/sheet/5.1", "/log", "/characters", "/form/set", "/lab", "/more", "/block"):
         text = (
             gm.get(path, params={"character": name, "q": f"1d6 # {name}"}).raise_for_status().text
         )

@@ -112,7 +112,7 @@ on("click", "[data-show]", async ({ dataset }) => {
 let shownBlock, moment;
 
 function arrangeDesk() {
-  if (!$("#desk")) return;
+  if (!$("#desk")) return closePanel();
   noteTicks();
   if (shownBlock !== (shownBlock = $(".leaf .block")) && !$("#panel-block").hidden) {
     if ($(".leaf").scrollTop) letGo();
