@@ -130,7 +130,7 @@ def test_ticks_serve_harm_and_tags_and_what_was_tapped_stays_put(room, table, ho
     tap(gm, "Half damage for Rat 2", "checkbox")
     tap(gm, "Hurt")
     expect(row(gm, "Rat 2").locator(".life")).to_contain_text("10/20")
-    expect(row(gm, "Rat 1")).to_contain_text("dead")
+    expect(row(gm, "Rat 1")).to_contain_text("−20 dead")
 
     tap(gm, "Tick Tyrant", "checkbox")
     tap(gm, "Tag", "link")

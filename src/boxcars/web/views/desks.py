@@ -4,6 +4,7 @@ import re
 
 import msgspec
 
+from boxcars.campaign import Outcome
 from boxcars.campaign.views.passages import Passage
 from boxcars.campaign.views.sheets import SheetView
 from boxcars.campaign.views.stat_text import stat_text
@@ -31,6 +32,8 @@ class OrderRow(msgspec.Struct, frozen=True):
     state: str = "up"
     awaited: bool = False
     """The table waits for a roll of theirs."""
+    change: int = 0
+    """To their life, by the latest entry."""
     tags: list[str] = []
     armour: tuple[str, int] | None = None
     """The name and the value of what they are attacked against."""
@@ -77,6 +80,16 @@ class Desk(msgspec.Struct, frozen=True):
         return any(one.monster and one.state != "up" for one in self.rows)
 
 
+def _change(entry: Outcome, sheet: SheetView) -> int:
+    bars = tuple(f" {bar.name}" for bar in sheet.life)
+    return sum(
+        one.after - one.before
+        for one in entry.changes
+        if one.character == sheet.name and f" {one.field}".endswith(bars)
+        if isinstance(one.before, int) and isinstance(one.after, int)
+    )
+
+
 def _row(
     view: PageContext, one: SheetView | Fighter, place: Fighter | None, shown: str
 ) -> OrderRow:
@@ -92,6 +105,7 @@ def _row(
         has_sheet=True,
         state=one.state,
         awaited=any(x.kind in (THROW, DYING) and x.owner == one.name for x in view.waiting),
+        change=_change(view.entries[0], one),
         tags=[f"{tag.name} {tag.left}".strip() + " (hidden)" * tag.hidden for tag in one.worn],
         armour=(armour, one.counters[armour].value) if armour else None,
         life=[Bar(x.name[:3] if x.name[4:] else x.name, x.left, x.full) for x in one.life],
