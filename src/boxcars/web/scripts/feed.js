@@ -1,7 +1,7 @@
 // The live feed. The cursor is the last entry seen, so reconnecting misses and doubles nothing.
 
 import { $, coalesced, parse, pause, table } from "./dom.js";
-import { go, page, refresh, showCard } from "./page.js";
+import { catchUp, go, page, refresh, showCard } from "./page.js";
 import { steadily } from "./taps.js";
 
 const WATCHDOG_MS = 2000;
@@ -29,7 +29,7 @@ function addEntry({ entry, undoes, redoes, card, concerns, quiet }) {
     if (!quiet) showCard(entry, card);
   }
   const watched = JSON.parse(document.body.dataset.watched ?? "null");
-  if (!concerns || !watched || watched.some((name) => concerns.includes(name))) refresh();
+  if (!concerns || !watched || watched.some((name) => concerns.includes(name))) catchUp(entry);
 }
 
 const HANDLERS = {

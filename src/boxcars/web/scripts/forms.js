@@ -5,7 +5,7 @@ import {
   actionOf, controlsOf, gather, keepHeld, labelRollButton, leaveOneOffRoll, resetControl, stateOf,
   unaimedIn,
 } from "./controls.js";
-import { go, post, refresh, say, showCard } from "./page.js";
+import { catchUp, go, post, say, showCard } from "./page.js";
 import { DOUBLE_TAP_MS, holding } from "./taps.js";
 
 const FILE_CHANGED = "has changed or moved since you chose it. Nothing was read. Choose it again.";
@@ -116,7 +116,7 @@ export async function send(form, submitter, extra = {}, errorsIn = form) {
   }
   announce("done", { form, submitter, body, entry: reply.entry });
   // Saved controls follow the server again, rather than what was typed.
-  refresh().then(() => "changes" in form.dataset && form.reset());
+  catchUp(reply.entry || Infinity).then(() => "changes" in form.dataset && form.reset());
   return true;
 }
 

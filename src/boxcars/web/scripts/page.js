@@ -42,7 +42,20 @@ export function go(address, words) {
   location.assign(address);
 }
 
-export const refresh = coalesced(async () => {
+// The latest entry that the page was drawn with, and the latest that it should be.
+let [drawn, wanted] = [0, 0];
+
+// One's own entry is heard of twice, in the answer and in the feed, and is drawn once.
+export function catchUp(entry) {
+  wanted = Math.max(wanted, entry);
+  return redraw();
+}
+
+export const refresh = () => catchUp(Infinity);
+
+const redraw = coalesced(async () => {
+  if (wanted <= drawn) return;
+  wanted = 0;
   // A page that is being filled in or read keeps only its frame up to date.
   const address = $("main[data-live]") ? location.href : "/ui/frame";
   page.stale = true;
@@ -59,7 +72,8 @@ export const refresh = coalesced(async () => {
   if (!reply.ok) return;
   page.stale = false;
   const fresh = new DOMParser().parseFromString(html, "text/html");
-  const { watched } = fresh.body.dataset;
+  const { cursor, watched } = fresh.body.dataset;
+  drawn = +cursor || 0;
   if (watched) document.body.dataset.watched = watched;
   else delete document.body.dataset.watched;
   steadily(() => {
