@@ -71,9 +71,11 @@ def test_a_refusal_says_what_is_large_and_blames_no_loop_that_is_not_there():
 def test_long_work_ends_by_the_clock_or_when_it_holds_too_much(monkeypatch):
     with pytest.raises(OverBudget, match="too long"):
         WatchedBudget(100, 0, print).spend(1e9)
-    monkeypatch.setattr("boxcars.odds.budget._memory_held", count(0, 2**31).__next__)
+    monkeypatch.setattr("boxcars.odds.budget._memory_held", count(1, 2**28).__next__)
+    budget = WatchedBudget(100, inf, print)
+    budget.spend(1e9)
     with pytest.raises(OverBudget, match="memory"):
-        WatchedBudget(100, inf, print).spend(1e9)
+        budget.spend(9e9)
 
 
 def test_a_choice_goes_without_its_odds_sooner_than_hold_the_lock(monkeypatch):

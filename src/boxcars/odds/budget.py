@@ -77,13 +77,13 @@ class Budget:
 class WatchedBudget(Budget):
     """For work of unknown length. It looks at the clock and the memory as it goes."""
 
-    __slots__ = ("_ends", "_if_long", "_memory", "_until_look")
+    __slots__ = ("_ends", "_if_long", "_long_at", "_memory", "_spent", "_until_look")
 
     def __init__(self, seconds: float, ends: float, if_long: Callable[[], None]) -> None:
         super().__init__(seconds)
         self._ends, self._if_long = ends, if_long
         self._until_look = min(_BETWEEN_LOOKS, self.left / 10)
-        self._memory: tuple[int, float] | None = None
+        self._long_at, self._memory, self._spent = monotonic() + SCRIPT_SECONDS, 0, 0.0
 
     def spend(self, cost: float) -> None:
         if cost > self.left:
@@ -94,16 +94,18 @@ class WatchedBudget(Budget):
         self.left -= cost
 
     def _look(self, cost: float) -> None:
-        now = monotonic()
-        if now + cost / 1e9 / _SLACK > self._ends:
-            raise too_slow()
-        at_first, long_at = self._memory = self._memory or (_memory_held(), now + SCRIPT_SECONDS)
-        if _memory_held() - at_first > MAX_MEMORY:
-            raise OverBudget("it needs over 1 GB of memory")
-        if now > long_at:
-            self._memory = at_first, float("inf")
+        if monotonic() + cost / 1e9 > self._long_at:
+            self._long_at = float("inf")
             self._if_long()
-        self._until_look = _BETWEEN_LOOKS
+        held = _memory_held()
+        self._memory = self._memory or held
+        grown, self._spent = held - self._memory, self._spent + _BETWEEN_LOOKS
+        # The coming step is taken to need memory at the rate of those before it.
+        if grown + (grown > MAX_MEMORY / 16) * grown * cost / self._spent > MAX_MEMORY:
+            raise OverBudget("it needs over 1 GB of memory")
+        if monotonic() + cost / 1e9 > self._ends:
+            raise too_slow()
+        self._until_look, self._spent = _BETWEEN_LOOKS, self._spent + cost
 
 
 def _memory_held() -> int:

@@ -17,7 +17,7 @@ from boxcars.scripts import kinds as kind
 from boxcars.scripts.faults import Unsound
 from boxcars.scripts.inputs import Inputs, settle
 from boxcars.scripts.outcomes import outcome_of, part_of
-from boxcars.scripts.reach import check_ends, check_given, within_reach
+from boxcars.scripts.reach import check_given, check_hope, within_reach
 from boxcars.scripts.reducing import reduced
 from boxcars.scripts.solver.engine import Engine
 from boxcars.scripts.solver.kernels import Kernels
@@ -40,7 +40,7 @@ def script_odds(
     """The chance of each result, with the best option at each choice. `quick` allows less work."""
     limits.check_depth(depth)
     settled = settle(script, inputs)
-    budget = Budget(_QUICK_SECONDS) if quick else for_script(partial(check_ends, script, settled))
+    budget = Budget(_QUICK_SECONDS) if quick else for_script(partial(check_hope, script, settled))
     risk = RISK
     with within_reach(script, settled):
         while True:

@@ -27,6 +27,7 @@ from boxcars.scripts.values import (
     as_single,
     as_text,
     face_text,
+    has_records,
     has_text,
 )
 from boxcars.text import listed, sentence
@@ -40,6 +41,7 @@ _LOCKED_SECONDS = 0.1
 _MOST_NAMED = 4
 _MOST_NAMES_SHOWN = 60
 _MOST_DICE_SHOWN = 100
+_MOST_CARDS_NAMED = 13
 _LONGEST_READING = 300
 
 
@@ -258,7 +260,8 @@ def _as_shown(named: NamedValue, words: Mapping[str, str]) -> ShownName:
             dice.append(replace(die, label=label, exploded=False, mark=mark))
     # A record only carries values from one part of the script to another.
     name, text = "" if type(value) is tuple else as_read(named.name, words), as_text(value)
-    if type(value) is FallenDice and len(value) > _MOST_DICE_SHOWN:
+    most = _MOST_CARDS_NAMED if has_records(value) and not dice else _MOST_DICE_SHOWN
+    if type(value) is FallenDice and len(value) > most:
         size = f"{len(value):,}"
         text = f"{size} cards" if has_text(value) else f"{as_single(value)} in {size} dice"
     if named.is_choice:

@@ -13,14 +13,14 @@ from boxcars.scripts import values
 
 def numbers_in(pool: values.FallenDice) -> tuple[int, ...]:
     """The numbers of a pool, lowest first. It must hold no text."""
-    numbers = _plain(pool)
+    numbers = mapped(pool, values.plain_number) if values.has_records(pool) else pool
     if numbers:
         values.as_number(numbers[-1])
     return numbers  # type: ignore[return-value]
 
 
 def _plain(pool: values.FallenDice) -> values.FallenDice:
-    return mapped(pool, values.plain) if pool and type(pool[-1]) is tuple else pool
+    return mapped(pool, values.plain) if values.has_records(pool) else pool
 
 
 def _ranked(pool: values.FallenDice) -> values.FallenDice:

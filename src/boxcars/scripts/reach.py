@@ -39,11 +39,14 @@ def within_reach(script: tree.Script, inputs: Mapping[str, int] | None = None) -
         raise (TooSlow if type(reason) is OutOfTime else TooLarge)(*parts, ".") from None
 
 
-def check_ends(script: tree.Script, inputs: Mapping[str, int]) -> None:
-    """It is hopeless to wait for the odds of a loop that no trial roll gets to the end of."""
-    if not script.may_loop or script.has_choices:
-        return
-    if all(_Trial(script, inputs, seed).is_endless for seed in range(_TRIALS)):
+def check_hope(script: tree.Script, inputs: Mapping[str, int]) -> None:
+    """It is no use waiting if a choice is too large, or no trial roll gets out of a loop."""
+    if script.has_choices:
+        if refusal := _Trial(script, inputs, 0).refused_choice:
+            raise refusal
+    elif script.may_loop and all(
+        _Trial(script, inputs, seed).is_endless for seed in range(_TRIALS)
+    ):
         names = listed(_loops(script) or list(script.definitions), "or")
         raise TooLarge(
             f"Exact odds of this script are out of reach: its loop in {names} may never end. "
@@ -71,6 +74,7 @@ class _Trial:
 
     def __init__(self, script: tree.Script, inputs: Mapping[str, int], seed: int) -> None:
         self.options, self.is_endless = 0, False
+        self.refused_choice: TooLarge | None = None
         plain = Roller(RandomDice(seed))
         roller = ScriptRoller(script, inputs, plain, self._pick)
         with suppress(Refusal):
@@ -82,7 +86,11 @@ class _Trial:
         self.terms = [term for one in roller.named for term, _ in one.records if type(term) is Term]
 
     def _pick(self, node: tree.Choose, source: Anything, frame: Frame) -> Anything:
-        options = pools.parts(as_pool(source)) if node.among else source
+        try:
+            options = pools.parts(as_pool(source)) if node.among else source
+        except TooLarge as refusal:
+            self.refused_choice = refusal
+            raise
         self.options = max(self.options, len(options))
         return options[0]
 

@@ -12,7 +12,7 @@ from boxcars.scripts import building, tree
 from boxcars.scripts import kinds as kind
 from boxcars.scripts.face_functions import FaceFunction, worked_out
 from boxcars.scripts.functions import FUNCTIONS
-from boxcars.scripts.values import Face, field_of, plain
+from boxcars.scripts.values import Face, field_of, plain, plain_number
 
 MAIN = "given "
 """The function that a script with a `given` becomes. No script can have such a name."""
@@ -88,7 +88,9 @@ class _Reducer:
             is_number = function.wants(index) in ("number", "whole", "single")
             if has_records[index] and (is_number or name in ("total", "sets", "straight", "beats")):
                 kinds = self._kinds_of(node.arguments[index])
-                each = FaceFunction(plain, kind.pooled(kind.single(kinds)))
+                each = FaceFunction(plain_number, kind.pooled(kind.single(kinds)))
+                if name == "sets":
+                    each = FaceFunction(plain, kind.POOL | kind.SYMBOLS)
                 if kinds <= kind.POOLS or not is_number:
                     arguments[index] = tree.Apply("mapped", (argument, tree.Constant(each)), at=at)
         return tree.Apply(name, tuple(arguments), at=at)

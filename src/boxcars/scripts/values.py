@@ -44,10 +44,12 @@ class Test(NamedTuple):
             return int(bool(self.by(face)))
         if isinstance(face, tuple):
             shown = [face, plain(face), *(one for one in face[1:] if isinstance(one, str))]
+            is_number = not isinstance(shown[1], str)
             if self.among is not None:
                 met = int(not self.among.isdisjoint(shown))
             else:
-                met = int(self.text in shown if self.text else self.low <= plain(face) <= self.high)
+                is_within = is_number and self.low <= shown[1] <= self.high
+                met = int(is_within if self.text is None else self.text in shown)
         elif self.among is not None:
             is_whole = isinstance(face, int) or face in self.among
             symbols = [face] if is_whole else symbols_on(str(face))
@@ -145,10 +147,19 @@ def face_order(face: Face) -> tuple[Any, ...]:
 
 
 def plain(face: Face) -> Any:
-    """A record counts as its first number, or as 0. Any other face stays."""
-    if isinstance(face, tuple):
-        return next((part for part in face if not isinstance(part, str)), 0)
-    return face
+    """A record counts as its first field. Any other face stays."""
+    return face[1] if isinstance(face, tuple) else face
+
+
+def plain_number(face: Face) -> Face:
+    """The same, where a record must count as a number."""
+    if isinstance(face, tuple) and isinstance(face[1], str):
+        field = names_in(face[0])[0]
+        raise Refusal(
+            f"{face_text(face)} is not a number. Give every {field} as a number, "
+            f"or read that field, as in hand.{field}."
+        )
+    return plain(face)
 
 
 def face_text(face: Face) -> str:
@@ -175,12 +186,16 @@ def has_text(pool: tuple[Face, ...]) -> bool:
     return bool(pool) and not isinstance(pool[-1], int)
 
 
+def has_records(value: Anything) -> bool:
+    return type(value) is FallenDice and bool(value) and type(value[-1]) is tuple
+
+
 def as_single(value: Anything) -> Anything:
     """A pool as one value: its total, or the symbols that it shows. Anything else stays."""
     if type(value) is not FallenDice:
         return value
-    if has_text(value) and type(value[-1]) is tuple:
-        return as_single(pool_of(map(plain, value)))
+    if has_records(value):
+        return as_single(pool_of(map(plain_number, value)))
     if has_text(value):
         return "+".join(str(face) for face in value if face != "")
     return sum(value)
@@ -230,8 +245,12 @@ def as_text(value: Anything) -> str:
         return " ".join(map(face_text, reversed(value))) or "none"
     if type(value) is tuple:
         fields = zip(names_in(value[0]), value[1:], strict=True)
-        return ", ".join(f"{name} {as_text(as_single(part))}" for name, part in fields)
+        return ", ".join(f"{name} {as_text(_for_a_field(part))}" for name, part in fields)
     return str(value) or "blank"
+
+
+def _for_a_field(value: Anything) -> Anything:
+    return value if has_records(value) else as_single(value)
 
 
 def described(value: Anything) -> str:

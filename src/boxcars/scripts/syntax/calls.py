@@ -75,8 +75,9 @@ def is_list(node: Node) -> bool:
     return slips.is_list(node) or (is_pool and literal(node) is not None)
 
 
-def _lists_text(node: Node) -> bool:
-    return any(isinstance(one, Constant) and isinstance(one.value, str) for one in walk(node))
+def _is_all_text(node: Node) -> bool:
+    faces = literal(node)
+    return isinstance(faces[0] if isinstance(faces, tuple) and faces else faces, str)
 
 
 class CallParser(DiceParser):
@@ -114,7 +115,7 @@ class CallParser(DiceParser):
             return self._deck(usage, start)
         second = self._test if name in _TESTING else self._change if name == "each" else None
         later = self._test if name in ("count", "only") else self.expression
-        readers = [second or self.expression, self.expression]
+        readers = [second or self.expression, self.ranged if name == "each" else self.expression]
         arguments = self.listed(
             ")", self.entry if name == "pool" else lambda: (readers.pop() if readers else later)()
         )
@@ -182,7 +183,8 @@ class CallParser(DiceParser):
         if not fields:
             raise self.error(f"A deck needs fields, as in {usage}.", start)
         # Cards are in the order of their fields, and a suit should only break ties.
-        layout = self.layout(sorted(fields, key=lambda name: _lists_text(fields[name])))
+        named = {name: self.lists.get(getattr(one, "slot", 0), one) for name, one in fields.items()}
+        layout = self.layout(sorted(fields, key=lambda name: _is_all_text(named[name])))
         return Apply(
             "deck of", (Constant(layout), *(fields[n] for n in names_in(layout))), at=start
         )
