@@ -66,6 +66,8 @@ def test_a_refusal_says_what_is_large_and_blames_no_loop_that_is_not_there():
     with pytest.raises(TooLarge, match=r"It has 2 rolls, the largest being 12d10\. Use") as refusal:
         distribution("def f(n) = highest(sets(n d10)); f(12) + f(2)", wait=0.00001)
     assert "loop" not in str(refusal.value)
+    with pytest.raises(TooLarge, match=r"a choice of 9,000 options\. Use"):
+        distribution("choose x from 1..9000; choose y from 1..9000; x * y", wait=0.01)
 
 
 def test_long_work_ends_by_the_clock_or_when_it_holds_too_much(monkeypatch):
