@@ -107,12 +107,9 @@ folding = _loop(case=700, value=50)
 next_states = _loop(case=1_800, value=25)
 
 # Its loops and choices.
-new_states = _loop(case=1_500, value=40)
-parts_of_a_pool = _loop(4_000, case=900, value=40)
-options = _loop(20_000, case=500, value=70)
-keeping_options = _loop(5_000, value=300)
+bags = _loop(case=600, value=60)
 routing = _loop(4_000, case=220, products=5)
-following = _loop(8_000, case=150, products=1.9)
+links = _loop(3_000, case=220, products=1.9)
 
 
 def ordering_states(states: int, links: int) -> float:

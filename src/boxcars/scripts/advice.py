@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from operator import mul
 from typing import Any, NamedTuple
 
 from boxcars.dice import GivenDice
@@ -14,8 +15,9 @@ from boxcars.scripts.reducing import reduced
 from boxcars.scripts.roller import Frame, ScriptRoller
 from boxcars.scripts.solver.engine import Engine
 from boxcars.scripts.solver.kernels import Kernels
-from boxcars.scripts.solver.loops.runner import Arguments, mean_of
+from boxcars.scripts.solver.loops.solving import Arguments
 from boxcars.scripts.solver.lowering import ChoosingFunction
+from boxcars.scripts.solver.rows import Chances
 from boxcars.scripts.solver.usage import field_key
 from boxcars.scripts.tree import Choose, Script
 from boxcars.scripts.values import Anything, as_single, as_text, names_in
@@ -48,13 +50,9 @@ class OptionWeigher:
             self._engine = Engine(script, inputs, Kernels(budget, depth, RISK, False), True)
 
     def best(self, node: Choose, source: Anything, frame: Frame) -> int:
-        engine = self._engine
         name, _, arguments = self._state(node, source, frame)
-        assert engine.picks is not None
-        if (name, arguments) not in engine.picks:
-            with within_reach(self._script):
-                engine.chances(name, [arguments])
-        return engine.picks[name, arguments]
+        with within_reach(self._script):
+            return self._engine.loops.best(name, arguments)
 
     def advice(
         self, node: Choose, source: Anything, frame: Frame, options: Sequence[Anything]
@@ -62,13 +60,21 @@ class OptionWeigher:
         engine = self._engine
         _, decision, arguments = self._state(node, source, frame)
         with within_reach(self._script):
-            ((target, each),) = engine.options(decision, [arguments]).targets
+            given = dict(zip(decision.parameters, arguments, strict=True))
+            (target,), each = decision.targets, []
+            for option in options:
+                given[decision.chosen] = self._as_kept(option, decision.chosen)
+                each.append(tuple(map(given.get, engine.program.functions[target].parameters)))
             found = engine.chances(target, each)
-            means = [mean_of(chances, engine, node.at) for chances in found]
+            means = [self._mean(chances, node.at) for chances in found]
             kinds = engine.program.kinds.functions[target]
             odds = [distribution_of(one, kinds, self._script, engine.budget) for one in found]
         listed = tuple(map(WeighedOption, map(as_text, options), odds, means))
         return OptionOdds(listed, means.index(max(means)))
+
+    def _mean(self, chances: Chances, at: int) -> Fraction:
+        worths = (self._engine.loops.worth(value, at) for value in chances.values)
+        return Fraction(sum(map(mul, worths, chances.ways)), chances.total)
 
     def _state(
         self, node: Choose, source: Anything, frame: Frame

@@ -21,6 +21,7 @@ def worked_out(
     budget: Budget,
     slots: Sequence[int],
     body: tree.Node,
+    as_a_face: bool = True,
 ) -> Callable[..., Face]:
     """An expression that rolls nothing, as a function of a value for each slot."""
     known: dict[tuple[Anything, ...], Face] = {}
@@ -28,7 +29,8 @@ def worked_out(
     def run(*values: Anything) -> Face:
         if values not in known:
             roller = ScriptRoller(script, inputs, Roller(GivenDice(())), lambda *_: None)
-            known[values] = as_face(roller.value(body, dict(zip(slots, values, strict=True))))
+            found = roller.value(body, dict(zip(slots, values, strict=True)))
+            known[values] = as_face(found) if as_a_face else found
             budget.spend((roller.steps + 3) * _STEP_NANOSECONDS)
         return known[values]
 

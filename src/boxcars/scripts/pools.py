@@ -141,13 +141,17 @@ def check_draw(number: int, deck: values.FallenDice) -> None:
 def parts(pool: values.FallenDice) -> list[values.FallenDice]:
     """Every part of the pool: those with the most dice first, and then the highest."""
     showing = Counter(pool)
-    check_options(size := prod(most + 1 for most in showing.values()))
-    if size * len(pool) > 20 * MAX_OPTIONS:
-        raise TooLarge(f"A pool of {len(pool):,} is too large to choose among. Choose a number.")
+    check_parts(prod(most + 1 for most in showing.values()), len(pool))
     runs = [[(face,) * n for n in range(most, -1, -1)] for face, most in showing.items()]
     found = [values.FallenDice(sum(picked, ())[::-1]) for picked in product(*reversed(runs))]
     found.sort(key=len, reverse=True)
     return found
+
+
+def check_parts(options: int, dice: int) -> None:
+    check_options(options)
+    if options * dice > 20 * MAX_OPTIONS:
+        raise TooLarge(f"A pool of {dice:,} is too large to choose among. Choose a number.")
 
 
 def check_options(options: int) -> None:

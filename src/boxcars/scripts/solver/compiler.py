@@ -26,7 +26,7 @@ _FEW_BRANCHES = 12
 class Callee(Protocol):
     """How steps reach the functions that they call."""
 
-    def odds(self, name: str, caller: str) -> ChanceSource: ...
+    def odds(self, name: str) -> ChanceSource: ...
 
     def stepper(self, name: str) -> FaceStep: ...
 
@@ -83,8 +83,6 @@ class Compiler(OperatorCompiler):
             self._branches(node, as_dice, is_last=True)
         elif isinstance(node, tree.Invoke) and self._calls.is_written_out(node.name):
             self._finish(self._entered(node))
-        elif isinstance(node, tree.Invoke) and self._calls.goes_on(self._name, node.name):
-            self.steps.append(Leave(self.shared, self._arguments(node), node.name))
         else:
             result = self.observed(self.value(node, as_dice))
             self.steps.append(Leave(self.shared, result))
@@ -143,7 +141,7 @@ class Compiler(OperatorCompiler):
             case tree.Invoke(name):
                 is_pool, may_be = name in wanted, known.functions[name]
                 is_numeric = not is_pool and kinds.single(may_be) <= kinds.NUMERIC
-                odds = self._callee.odds(name, self._name)
+                odds = self._callee.odds(name)
                 found = self.split(self._arguments(node), odds, is_numeric, needed)
             case tree.RecordOf():
                 return self._record(node)
@@ -160,7 +158,7 @@ class Compiler(OperatorCompiler):
             case tree.DrawCards():
                 found, is_pool, may_be = self.drawn(node), True, kinds.POOLS
             case tree.Repeat(_, tree.Invoke(name) as call):
-                odds = self._callee.odds(name, self._name)
+                odds = self._callee.odds(name)
                 found, is_pool = self.repeated(node, self._arguments(call), odds), True
                 may_be = kinds.pooled(known.functions[name])
             case tree.Repeat(_, body):

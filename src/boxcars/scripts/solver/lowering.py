@@ -91,7 +91,7 @@ class Program:
         known = script.kinds
         self.kinds = tree.Kinds(dict(known.names), dict(known.functions), dict(known.fields))
         self._inference = Inference(self.kinds, {})
-        self._inputs, self._budget, self._for_play = inputs, budget, for_play
+        self.inputs, self._budget, self.for_play = inputs, budget, for_play
         self._slots = script.slots
         self._fixed: dict[int, tree.Node] = {}
         self._wanted: list[str] = []
@@ -115,7 +115,7 @@ class Program:
         match node:
             case tree.Name(name, slot):
                 return (
-                    constant(self._inputs[name])
+                    constant(self.inputs[name])
                     if slot == tree.INPUT
                     else self._fixed.get(slot, node)
                 )
@@ -209,7 +209,7 @@ class Program:
     def _choice(self, node: tree.Choose) -> tree.Node:
         source, chosen = self._lowered(node.source), node.name.slot
         body, measures = self._without_measures(node.body, chosen)
-        options = None if node.among or self._for_play else value_of(source)
+        options = None if node.among or self.for_play else value_of(source)
         calls = []
         for option in options if options and len(options) <= _FEW_OPTIONS else [None]:
             self._fixed.pop(chosen, None)

@@ -32,12 +32,9 @@ NO_CHANCES = Chances((), (), 1)
 
 
 class Rows:
-    """Each row has the chance `ways[i] / total`. No list is changed once it is in a table.
+    """Each row has the chance `ways[i] / total`. No list is changed once it is in a table."""
 
-    Rows that leave a function hold its result, or the arguments for the function they `lead_to`.
-    """
-
-    __slots__ = ("columns", "lead_to", "may_repeat", "total", "ways")
+    __slots__ = ("columns", "may_repeat", "total", "ways")
 
     def __init__(
         self, columns: Columns, ways: list[int], total: int, may_repeat: bool = False
@@ -46,7 +43,6 @@ class Rows:
         self.ways = ways
         self.total = total
         self.may_repeat = may_repeat
-        self.lead_to: str | None = None
 
     def where(self, mask: Sequence[object]) -> "Rows":
         columns = {key: list(compress(column, mask)) for key, column in self.columns.items()}

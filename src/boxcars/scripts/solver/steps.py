@@ -312,11 +312,11 @@ class Branch(RowStep):
 
 
 class Leave(RowStep):
-    """Ends a function with its result or, if it `leads_to` another, with the arguments for that."""
+    """Ends a function with its result."""
 
-    def __init__(self, shared: Shared, result: ColumnStep, leads_to: str | None = None) -> None:
+    def __init__(self, shared: Shared, result: ColumnStep) -> None:
         super().__init__(shared)
-        self._result, self._leads_to = result, leads_to
+        self._result = result
 
     def needs(self, keep: frozenset[int]) -> frozenset[int]:
         return self._result.reads | {ORIGIN}
@@ -326,6 +326,4 @@ class Leave(RowStep):
             columns = {RESULT: self._column(self._result, rows)}
             if ORIGIN in rows.columns:
                 columns[ORIGIN] = rows.columns[ORIGIN]
-            left = Rows(columns, rows.ways, rows.total)
-            left.lead_to = self._leads_to
-            yield left
+            yield Rows(columns, rows.ways, rows.total)

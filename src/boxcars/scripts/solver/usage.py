@@ -68,6 +68,10 @@ class Usage:
             if len(program.functions) == 1 and not program.kinds.fields:
                 break
 
+    def add(self, name: str) -> None:
+        """Take in a new function, whose slots are its own."""
+        self._visit(self._program.functions[name].body, False)  # type: ignore[union-attr]
+
     def _decision(self, name: str, decision: ChoosingFunction) -> None:
         if decision.among or decision.chosen in self.as_dice:
             self.as_dice.add(decision.parameters[0])

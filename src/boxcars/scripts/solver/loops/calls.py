@@ -1,14 +1,12 @@
 """Which functions call which, and so how each is to be solved."""
 
 from collections.abc import Collection
-from typing import Literal, TypeAlias
 
 from boxcars.odds import costs
 from boxcars.odds.budget import Budget
 from boxcars.scripts import tree
 from boxcars.scripts.solver.loops.graphs import components
 from boxcars.scripts.solver.lowering import (
-    MAIN,
     ChoosingFunction,
     LoweredFunction,
     Program,
@@ -16,19 +14,19 @@ from boxcars.scripts.solver.lowering import (
 )
 from boxcars.scripts.solver.usage import Usage
 
-Method: TypeAlias = Literal["once", "chain", "nested"]
-
 
 class CallGraph:
-    """`group` holds, for each function, all those that it can both reach and be reached from."""
+    """`group` holds, for each function, all those that it can both reach and be reached from.
+
+    Those that are `entered` loop or choose. They are `stepped`, as are those that end in a choice
+    or that draw several single cards.
+    """
 
     def __init__(self, program: Program, usage: Usage, budget: Budget) -> None:
         self._functions, self._as_dice, self._budget = program.functions, usage.as_dice, budget
         self.group: dict[str, frozenset[str]] = {}
-        self.method: dict[str, Method] = {}
-        self.chooses: set[str] = set()
-        self._is_random: set[str] = set()
-        self._loops: set[str] = set()
+        self.loops, self.entered, self.stepped = set[str](), set[str](), set[str]()
+        self.chooses, self.random, self.has_parts = set[str](), set[str](), False
         names = list(self._functions)
         calls = {name: self._calls(name) for name in names}
         number = {name: index for index, name in enumerate(names)}
@@ -36,49 +34,43 @@ class CallGraph:
         for members in components(edges, budget):
             group = frozenset(names[member] for member in members)
             called = [one for name in group for one in calls[name]]
-            for known in (self.chooses, self._is_random):
+            self.group |= dict.fromkeys(group, group)
+            for known in (self.chooses, self.random):
                 if not known.isdisjoint([*called, *group]):
                     known |= group
-            inside = sum(one in group for one in called)
-            method: Method = "chain" if inside or group <= self.chooses else "once"
-            if inside > sum(one in group for name in group for one in self._last_calls(name)):
-                method = "nested"
-            self._loops |= group if inside else set()
-            self.group |= dict.fromkeys(group, group)
-            self.method |= dict.fromkeys(group, method)
+            if not group.isdisjoint(called):
+                self.loops |= group
+                self.stepped |= group
+            ends = [
+                tree.called_by(end) for one in self._bodies(group) for end in tree.ends(one.body)
+            ]
+            if not (self.stepped & self.chooses - self.loops).isdisjoint(ends):
+                self.stepped |= group
+        choices = {name for name in names if isinstance(self._functions[name], ChoosingFunction)}
+        inside = {one for name in choices for one in calls[name]} | choices
+        self.entered = choices if program.for_play else self.loops - inside
+        self.entered |= self.loops - inside
 
     def _calls(self, name: str) -> list[str]:
         function = self._functions[name]
         if isinstance(function, ChoosingFunction):
-            self.chooses.add(name)
-            self._is_random.add(name)
+            for known in (self.chooses, self.random, self.stepped):
+                known.add(name)
+            self.has_parts |= function.among
             return list(function.targets)
         nodes = list(tree.walk(function.body))
         if any(map(tree.rolls, nodes)):
-            self._is_random.add(name)
+            self.random.add(name)
+        if sum(isinstance(one, tree.DrawCards) and value_of(one.number) == 1 for one in nodes) > 2:
+            self.stepped.add(name)
         return [called for called in map(tree.called_by, nodes) if called is not None]
-
-    def _last_calls(self, name: str) -> list[str]:
-        function = self._functions[name]
-        if isinstance(function, ChoosingFunction):
-            return list(function.targets)
-        return [end.name for end in tree.ends(function.body) if isinstance(end, tree.Invoke)]
 
     def is_written_out(self, name: str) -> bool:
         """Whether the function is compiled into its callers, where its pools can stay unrolled."""
         function = self._functions[name]
-        if name in self._loops or isinstance(function, ChoosingFunction):
+        if name in self.loops or isinstance(function, ChoosingFunction):
             return False
-        return name not in self._is_random or not self._as_dice.isdisjoint(
-            [name, *function.parameters]
-        )
-
-    def goes_on(self, caller: str, callee: str) -> bool:
-        """Whether a call that ends the caller is a step of one chain."""
-        if caller == MAIN or "nested" in (self.method[caller], self.method[callee]):
-            return False
-        is_alike = (caller in self._as_dice) == (callee in self._as_dice)
-        return is_alike and (callee in self.group[caller] or callee in self.chooses)
+        return name not in self.random or not self._as_dice.isdisjoint([name, *function.parameters])
 
     def is_linear(self, name: str) -> bool:
         """Whether no run of a function of this group calls back into the group twice."""
@@ -115,7 +107,14 @@ class CallGraph:
         )
         return any(len(move) == 1 and all(move) for move in moves)
 
-    def growing(self, name: str) -> set[int]:
+    def steers(self, name: str, score: int | None) -> list[bool]:
+        """For each parameter but a score, whether it is more than a running total or product."""
+        tallies = self._growing(name) if name in self.loops else set()
+        tallies = tallies and tallies - self._steering(name)
+        slots = self._functions[name].parameters
+        return [at == score or slot not in tallies for at, slot in enumerate(slots)]
+
+    def _growing(self, name: str) -> set[int]:
         """The parameters that some call in the group gives a running total or product."""
         found = set()
         for function in self._bodies(self.group[name]):
@@ -129,9 +128,11 @@ class CallGraph:
                             found.add(slot)
         return found
 
-    def steering(self, name: str) -> set[int]:
+    def _steering(self, name: str) -> set[int]:
         """The slots that can change where the group's calls lead. The others only keep a score."""
-        group, found = self.group[name], set[int]()
+        group = self.group[name]
+        choices = [one for one in map(self._functions.get, group) if type(one) is ChoosingFunction]
+        found = {one.parameters[0] for one in choices}
 
         def visit(node: tree.Node, steers: bool) -> bool:
             """Gives whether the node holds a call into the group."""

@@ -1,344 +1,293 @@
-"""Solves a chain of states exactly, with the best option at each decision.
+"""Solves a chain of states exactly, with the best option at each choice.
 
 Loops are removed by elimination, one strongly connected part at a time. What is left has no loops,
 so one denominator serves every state, and each pass over it needs only whole numbers.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import chain, compress, count
-from math import gcd, lcm, prod
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from itertools import compress, count, islice
+from math import gcd, lcm
 from operator import mul
-from typing import Any, NamedTuple
+from typing import Any
 
-from boxcars.errors import Refusal
 from boxcars.odds import costs
-from boxcars.odds.budget import check_bits
+from boxcars.odds.budget import Budget, check_bits, check_cases
+from boxcars.odds.operators import Value
 from boxcars.odds.sums import polynomial
 from boxcars.scripts.solver.loops.graphs import components
-from boxcars.scripts.solver.loops.runner import (
-    Arguments,
-    Runner,
-    State,
-    choice_in_a_loop,
-    endless,
-)
-from boxcars.scripts.solver.lowering import ChoosingFunction
-from boxcars.scripts.solver.rows import (
-    ORIGIN,
-    RESULT,
-    Chances,
-    Rows,
-    common_total,
-    rescaled,
-    weight_of,
-)
+from boxcars.scripts.solver.loops.stages import END, SHIFT, SURE, Leads, State, Step
+from boxcars.scripts.solver.rows import Chances, ChanceSums
+from boxcars.scripts.values import Anything
+
+# Work is paid for after about this many links.
+BATCH = 3_000
 
 
-class _Choices(NamedTuple):
-    """Choices that one state leads to: the ways to reach each, and a column for each option."""
+class NoWayOut(Exception):
+    """Some states lead only to each other."""
 
-    ways: Sequence[int]
-    options: list[list[int]]
-    at: int
+
+class ChoiceComesBack(Exception):
+    """A choice can lead back to itself."""
 
 
 class Chain:
-    """States are numbered as they are found. A result is a state of no function, and leads nowhere.
+    """States are numbered as they are found. `newest` are those whose leads are not yet known."""
 
-    A state's edges are its ways to reach others, out of its total. A decision's are its options.
-    """
-
-    def __init__(self, runner: Runner) -> None:
-        self._runner, self._budget = runner, runner.budget
-        self._numbers: dict[str | None, dict[Any, int]] = {None: {}}
-        self._edges: list[Any] = []
+    def __init__(self, steps: Sequence[Step], starts: Sequence[State], budget: Budget) -> None:
+        self._steps, self._budget = steps, budget
+        self._numbers: dict[State, int] = defaultdict(count().__next__)
+        self._starts = list(map(self._numbers.__getitem__, starts))
+        self.newest = list(self._numbers)
+        self._states: list[State] = []
+        self._targets: list[Sequence[int]] = []
+        self._ways: list[Any] = []
         self._totals: list[int] = []
-        self._new: dict[str, list[Arguments]] = {}
         self._order: list[int] = []
-        self._scale = 1
-        self._choices: dict[int, list[_Choices]] = {}
-        self._places: dict[int, int] = {}
-        self._picked: dict[int, int] = {}
-
-    def numbered(self, name: str | None, keys: Sequence[Any]) -> list[int]:
-        numbers = self._numbers.setdefault(name, {})
-        if new := [key for key in dict.fromkeys(keys) if key not in numbers]:
-            self._budget.spend(costs.new_states(len(new), width=weight_of([new])))
-            numbers.update(zip(new, count(len(self._edges))))
-            self._edges += [()] * len(new)
-            self._totals += [1] * len(new)
-            if name is not None:
-                self._new.setdefault(name, []).extend(new)
-        return list(map(numbers.__getitem__, keys))
-
-    @property
-    def is_whole(self) -> bool:
-        return not self._new
+        self._shortfalls: dict[int, int] = {}
 
     def grow(self) -> None:
-        """Find where each of the newest states leads."""
-        for name in list(self._new):
-            function, arguments = self._runner.program.functions[name], self._new.pop(name)
-            states = list(map(self._numbers[name].__getitem__, arguments))
-            if isinstance(function, ChoosingFunction):
-                self._add_options(function, arguments, states)
-            else:
-                self._add_edges(list(self._runner.exits(name, arguments, states)), states)
+        steps, numbers, links, paid = self._steps, self._numbers, 0, len(self._ways)
+        number, targets, all_ways, totals = (
+            numbers.__getitem__,
+            self._targets,
+            self._ways,
+            self._totals,
+        )
+        for state in self.newest:
+            found, ways, total = steps[state[0]](state)
+            targets.append(tuple(map(number, found)))
+            all_ways.append(ways)
+            totals.append(total)
+            if (links := links + len(found)) > BATCH:
+                self._budget.spend(costs.links(links + 8 * (len(totals) - paid)))
+                check_cases(len(numbers))
+                links, paid = 0, len(totals)
+        self._budget.spend(costs.links(links + 8 * (len(totals) - paid)))
+        self._states += self.newest
+        self.newest = list(islice(reversed(numbers), len(numbers) - len(totals)))[::-1]
 
-    def links(self) -> tuple[dict[int, State], Sequence[Iterable[int]]]:
-        """The function and the arguments of each state that has them, and where each leads."""
-        self._budget.spend(costs.ordering_states(len(self._edges), sum(map(len, self._edges))))
-        named = [(name, numbers) for name, numbers in self._numbers.items() if name is not None]
-        return {
-            state: (name, key) for name, own in named for key, state in own.items()
-        }, self._edges
+    def step(self, state: State) -> Leads:
+        at = self._numbers[state]
+        return [self._states[one] for one in self._targets[at]], self._ways[at], self._totals[at]
 
-    def _add_options(
-        self, decision: ChoosingFunction, arguments: list[Arguments], states: list[int]
-    ) -> None:
-        targets, sizes = self._runner.options(decision, arguments)
-        numbers = [self.numbered(target, keys) for target, keys in targets]
-        if len(numbers) > 1:
-            for state, options in zip(states, zip(*numbers, strict=True), strict=True):
-                self._edges[state] = options
-            return
-        start = 0
-        for state, size in zip(states, sizes, strict=True):
-            self._edges[state] = tuple(numbers[0][start : start + size])
-            start += size
+    def remove_loops(self) -> bool:
+        """Order the states so that each leads only to earlier ones, unless a score goes round."""
+        targets, groups = self._targets, list(components(self._targets, self._budget))
+        loops = [one for one in groups if len(one) > 1 or one[0] in targets[one[0]]]
+        if any(self._ways[state] is None for loop in loops for state in loop):
+            raise ChoiceComesBack
+        if not all(self._totals[state] for loop in loops for state in loop):
+            if any(map(self._is_closed, map(set, loops))):
+                raise NoWayOut
+            return False
+        for loop in loops:
+            self._eliminate(loop)
+        self._order = [state for group in groups for state in group]
+        return True
 
-    def _add_edges(self, exits: Sequence[Rows], states: Sequence[int]) -> None:
-        edges, budget = self._edges, self._budget
-        total = common_total([rows.total for rows in exits], budget)
-        bits = total.bit_length()
-        budget.spend(costs.gcds(len(states), bits, bits))
-        for state in states:
-            edges[state] = {}
-        for rows in exits:
-            function = self._runner.program.functions.get(rows.lead_to or "")
-            if (
-                rows.lead_to
-                and isinstance(function, ChoosingFunction)
-                and len(function.targets) > 1
-            ):
-                self._add_choices(
-                    function, rows, rescaled(rows.ways, total // rows.total, bits, budget)
-                )
-                continue
-            budget.spend(costs.lookups(len(rows.ways), bits))
-            targets = self.numbered(rows.lead_to, rows.columns[RESULT])
-            ways = rescaled(rows.ways, total // rows.total, bits, budget)
-            own = map(edges.__getitem__, rows.columns[ORIGIN])
-            for found, target, way in zip(own, targets, ways, strict=True):
-                found[target] = found[target] + way if target in found else way
-        for state in states:
-            if state in self._choices:
-                self._totals[state] = total
-            else:
-                self._reduce(state, total)
+    def _is_closed(self, loop: Collection[int]) -> bool:
+        is_whole = all(sum(self._ways[state]) >= self._totals[state] for state in loop)
+        return is_whole and all(one in loop for state in loop for one in self._targets[state])
 
-    def _add_choices(self, decision: ChoosingFunction, rows: Rows, ways: Sequence[int]) -> None:
-        """A state keeps the choices that it leads to, and an edge of no weight to each option."""
-        targets = self._runner.options(decision, rows.columns[RESULT]).targets
-        options = [self.numbered(target, keys) for target, keys in targets]
-        origins = rows.columns[ORIGIN]
-        order = sorted(range(len(origins)), key=origins.__getitem__)
-        ways, *options = ([*map(column.__getitem__, order)] for column in (ways, *options))
-        start = 0
-        for state, size in sorted(Counter(origins).items()):
-            self._budget.spend(costs.keeping_options(size, width=len(options)))
-            own = [column[start : start + size] for column in options]
-            self._choices.setdefault(state, []).append(
-                _Choices(ways[start : start + size], own, decision.at)
-            )
-            self._edges[state] = dict.fromkeys(chain(*own), 0) | self._edges[state]
-            start += size
-
-    def _reduce(self, state: int, total: int) -> None:
-        ways = self._edges[state]
-        common = gcd(total, *ways.values())
-        self._totals[state] = total // common
-        if common > 1:
-            self._edges[state] = {target: way // common for target, way in ways.items()}
-
-    def remove_loops(self) -> None:
-        """Put the states in an order in which each leads only to earlier ones."""
-        edges, order = self._edges, self._order
-        for group in components(edges, self._budget):
-            if len(group) == 1 and group[0] not in edges[group[0]]:
-                order.append(group[0])
-            else:
-                order.extend(reversed(self._eliminated(group)))
-
-    def _eliminated(self, group: list[int]) -> list[int]:
-        """Route every edge in the group past each state in turn. Gives the states in that order."""
-        edges, totals, budget = self._edges, self._totals, self._budget
-        if tuple in map(type, map(edges.__getitem__, group)):
-            raise choice_in_a_loop(self._runner.program, self._names(group))
-        if self._choices:
-            self._set_choices_apart(group)
-        group.sort(reverse=True)
+    def _eliminate(self, group: list[int]) -> None:
+        """Sort the group, and route every link in it past each state in turn, from the last."""
+        totals, budget = self._totals, self._budget
+        group.sort()
+        links: dict[int, dict[int, int]] = {state: {} for state in group}
         sources: dict[int, set[int]] = {state: set() for state in group}
-        for state in group:
-            for target in edges[state].keys() & sources.keys():
+        for state, ways in links.items():
+            for target, way in zip(self._targets[state], self._ways[state], strict=True):
+                ways[target] = ways.get(target, 0) + way
+            for target in ways.keys() & sources.keys():
                 sources[target].add(state)
-        for state in group:
-            ways = edges[state]
-            totals[state] -= ways.pop(state, 0)
-            if not totals[state]:
-                raise endless(self._runner.program, self._names(group))
-            total, leading = totals[state], sources.pop(state) - {state}
+        for state in reversed(group):
+            ways = links.pop(state)
+            if not (total := totals[state] - ways.pop(state, 0)):
+                raise NoWayOut
+            if (common := gcd(total, *ways.values())) > 1:
+                ways, total = {at: way // common for at, way in ways.items()}, total // common
+            self._targets[state], self._ways[state] = tuple(ways), tuple(ways.values())
+            totals[state], leading = total, sources.pop(state) - {state}
             ahead = ways.keys() & sources.keys()
-            budget.spend(costs.products(len(ahead) * len(leading)))
+            budget.spend(costs.routing(len(ways) + len(ahead) * len(leading)))
             for target in ahead:
                 sources[target] = sources[target] - {state} | leading
             for source in leading:
-                through = edges[source].pop(state)
+                through = links[source].pop(state)
                 common = gcd(through, total)
                 through, factor = through // common, total // common
-                size, bits = len(ways) + len(edges[source]), totals[source].bit_length()
+                size, bits = len(ways) + len(links[source]), totals[source].bit_length()
                 budget.spend(costs.routing(size, bits, total.bit_length()))
-                routed = {target: way * factor for target, way in edges[source].items()}
+                routed = {target: way * factor for target, way in links[source].items()}
                 for target, way in ways.items():
-                    routed[target] = (
-                        routed[target] + way * through if target in routed else way * through
-                    )
-                edges[source] = routed
-                self._reduce(source, totals[source] * factor)
-        return group
+                    routed[target] = routed.get(target, 0) + way * through
+                totals[source] *= factor
+                if bits > 64 and (common := gcd(totals[source], *routed.values())) > 1:
+                    routed = {target: way // common for target, way in routed.items()}
+                    totals[source] //= common
+                links[source] = routed
 
-    def _set_choices_apart(self, group: list[int]) -> None:
-        """Give each choice that follows a loop a state of its own, so edges can be routed to it."""
-        inside = set(group)
-        for state in inside & self._choices.keys():
-            edges = self._edges[state] = {to: way for to, way in self._edges[state].items() if way}
-            for ways, columns, at in self._choices.pop(state):
-                if not inside.isdisjoint(chain(*columns)):
-                    raise choice_in_a_loop(self._runner.program, self._names(group))
-                for way, *options in zip(ways, *columns, strict=True):
-                    edges[len(self._edges)], self._places[len(self._edges)] = way, at
-                    self._order.append(len(self._edges))
-                    self._edges.append(tuple(options))
-                    self._totals.append(1)
-
-    def _names(self, states: Iterable[int]) -> set[str]:
-        wanted, groups = set(states), self._runner.calls.group
-        found = (name for name, own in self._numbers.items() if not wanted.isdisjoint(own.values()))
-        return {member for name in found if name is not None for member in groups[name]}
-
-    def scale_for(self, starts: Iterable[int]) -> None:
-        """Drop what the starts cannot reach, and find a denominator for every path from them."""
-        edges, totals = self._edges, self._totals
-        reached = set(starts)
-        for state in reversed(self._order):
-            if state in reached:
-                reached.update(edges[state])
-        self._order = [state for state in self._order if state in reached]
-        heights, by_height = [0] * len(edges), dict[int, set[int]]()
-        for state in self._order:
-            if edges[state]:
-                heights[state] = height = max(map(heights.__getitem__, edges[state])) + 1
-                by_height.setdefault(height, set()).add(totals[state])
-        check_bits(sum(max(same).bit_length() - 1 for same in by_height.values()))
-        self._scale = prod(common_total(same, self._budget) for same in by_height.values())
-        check_bits(self._scale.bit_length())
+    def _of_stage(self, stage: int) -> list[int]:
+        return [at for at in self._order if self._states[at][0] == stage]
 
     def _pay_for_pass(self, bits: float) -> None:
-        edges, totals = self._edges, self._totals
-        longest = max(map(totals.__getitem__, self._order)).bit_length()
-        links = sum(map(len, map(edges.__getitem__, self._order)))
-        self._budget.spend(costs.copying(len(self._order)) + costs.products(links, bits, longest))
+        links, longest = sum(map(len, self._targets)), max(self._totals).bit_length()
+        self._budget.spend(costs.products(links + 4 * len(self._order), bits, longest))
 
-    def _pull_back(self, values: list[int]) -> None:
-        """Give each state the mean of where it leads. A decision keeps only its best option."""
-        edges, totals, value_of = self._edges, self._totals, values.__getitem__
+    def _grown(self, numbers: list[int], scale: int, rest: int, total: int) -> int:
+        """Scale the numbers so that one which left a rest can be divided, and give the factor.
+
+        A total that falls short again and again is allowed for several times over.
+        """
+        times = self._shortfalls.get(total, 0)
+        self._shortfalls[total] = times + 1 + times // 2
+        factor = total // gcd(rest, total) * total ** (times // 2)
+        check_bits(bits := scale.bit_length() + factor.bit_length())
+        self._budget.spend(costs.rescaling(len(numbers) / 2, bits, factor.bit_length()))
+        if bits // 500 > scale.bit_length() // 500:
+            self._pay_for_pass(500)
+        numbers[:] = [one and one * factor for one in numbers]
+        return factor
+
+    def _pull_back(self, values: list[int], scale: int) -> dict[int, int]:
+        """Give each state the mean of where it leads, and each choice the place of its best."""
+        targets, all_ways, totals, value_of = (
+            self._targets,
+            self._ways,
+            self._totals,
+            values.__getitem__,
+        )
+        picks, self._shortfalls = {}, {}
+        self._pay_for_pass(max(values).bit_length())
         for state in self._order:
-            if not (ways := edges[state]):
-                continue
-            if type(ways) is tuple:
-                edges[state] = (best := max(ways, key=value_of),)
-                values[state] = values[best]
-                if self._runner.picks is not None:
-                    self._picked.setdefault(state, ways.index(best))
-                continue
-            if state in self._choices:
-                for weights, columns, _ in self._choices.pop(state):
-                    for way, options in zip(weights, zip(*columns, strict=True), strict=True):
-                        ways[max(options, key=value_of)] += way
-                edges[state] = ways = dict(compress(ways.items(), ways.values()))
-            values[state] = sum(map(mul, ways.values(), map(value_of, ways))) // totals[state]
+            if (ways := all_ways[state]) is None:
+                best = max(options := targets[state], key=value_of)
+                values[state], picks[state] = values[best], options.index(best)
+                targets[state], all_ways[state], totals[state] = (best,), SURE, 1
+            elif ways is SURE and totals[state]:
+                values[state] = values[targets[state][0]]
+            elif total := totals[state]:
+                value = sum(map(mul, ways, map(value_of, targets[state])))
+                values[state], rest = divmod(value, total)
+                if rest:
+                    scale *= (factor := self._grown(values, scale, rest, total))
+                    values[state] = value * factor // total
+            elif ways:
+                _, number, sign, _ = self._states[state]
+                values[state] = number * scale + sign * values[targets[state][0]]
+        return picks
 
-    def decide(self) -> None:
-        edges, runner = self._edges, self._runner
-        places = self._places | {state: own[0].at for state, own in self._choices.items()}
-        for name, numbers in self._numbers.items():
-            if name is not None and isinstance(
-                one := runner.program.functions[name], ChoosingFunction
-            ):
-                places |= dict.fromkeys(numbers.values(), one.at)
-        worths, results = {}, {state: value for value, state in self._numbers[None].items()}
-        for state, value in results.items():
-            try:
-                worths[state] = runner.worth(value, 0)
-            except Refusal:
-                self._refuse_if_chosen(state, value, places)
-        scale = self._scale * lcm(*[worth.denominator for worth in worths.values()])
-        self._pay_for_pass(scale.bit_length())
-        values = [0] * len(edges)
-        for state, worth in worths.items():
-            values[state] = int(worth * scale)
-        self._pull_back(values)
-        if runner.picks is not None:
-            for name, numbers in self._numbers.items():
-                picked = ((key, state) for key, state in numbers.items() if state in self._picked)
-                runner.picks |= {(str(name), key): self._picked[state] for key, state in picked}
+    def decide(self, worth: Callable[[Anything, int], Value]) -> dict[State, int]:
+        """Only a result that a choice can lead to need have a worth, at that choice's place."""
+        ends, places = self._of_stage(END), dict[int, int]()
+        if any(type(self._states[end][1]) not in (int, bool) for end in ends):
+            for state in reversed(self._order):
+                if (place := places.get(state)) is not None or self._ways[state] is None:
+                    places |= dict.fromkeys(self._targets[state], place or self._totals[state])
+            ends = [end for end in ends if end in places]
+        worths = [worth(self._states[end][1], places.get(end, 0)) for end in ends]
+        values, scale = [0] * len(self._states), lcm(*[one.denominator for one in worths])
+        for end, one in zip(ends, worths, strict=True):
+            values[end] = int(one * scale)
+        picks = self._pull_back(values, scale)
+        return dict(zip(map(self._states.__getitem__, picks), picks.values(), strict=True))
 
-    def _refuse_if_chosen(self, result: int, value: Any, places: dict[int, int]) -> None:
-        """A result that has no worth is at fault only if a choice can lead to it."""
-        self._pay_for_pass(0)
-        leading = {result}
-        for state in self._order:
-            if not leading.isdisjoint(self._edges[state]):
-                leading.add(state)
-                own = (column for one in self._choices.get(state, ()) for column in one.options)
-                if state in places and (state not in self._choices or leading & {*chain(*own)}):
-                    self._runner.worth(value, places[state])
-
-    def forward(self, starts: Sequence[int], ways: Sequence[int], total: int) -> Chances:
-        """The results of a mixture of states."""
-        edges, totals, masses = self._edges, self._totals, [0] * len(self._edges)
-        self._pay_for_pass(self._scale.bit_length() + total.bit_length())
-        for state, way in zip(starts, ways, strict=True):
-            masses[state] += way * self._scale
+    def forward(self, ways: Sequence[int], total: int) -> Chances:
+        """The results of a mixture of the starts, where nothing is shifted."""
+        targets, all_ways, totals, masses = (
+            self._targets,
+            self._ways,
+            self._totals,
+            [0] * len(self._states),
+        )
+        self._pay_for_pass(total.bit_length())
+        self._shortfalls, ends = {}, []
+        for state, way in zip(self._starts, ways, strict=False):
+            masses[state] += way
         for state in reversed(self._order):
-            if (mass := masses[state]) and (leading := edges[state]):
-                masses[state] = 0
-                if type(leading) is tuple:
-                    masses[leading[0]] += mass
-                    continue
-                mass //= totals[state]
-                for target, way in leading.items():
-                    masses[target] += mass * way
-        found = {
-            value: masses[state] for value, state in self._numbers[None].items() if masses[state]
-        }
-        return Chances(list(found), list(found.values()), total * self._scale)
+            if not (mass := masses[state]):
+                continue
+            if not (own := totals[state]):
+                ends.append(state)
+                continue
+            masses[state] = 0
+            if own == 1 and all_ways[state]:
+                masses[targets[state][0]] += mass
+                continue
+            share, rest = divmod(mass, own)
+            if rest:
+                total *= (factor := self._grown(masses, total, rest, own))
+                share = mass * factor // own
+            for target, way in zip(targets[state], all_ways[state]):  # noqa: B905
+                masses[target] += share * way
+        return Chances([self._states[at][1] for at in ends], [masses[at] for at in ends], total)
 
-    def each(self, starts: Sequence[int]) -> list[Chances]:
-        """The results of each state. For many, the results' ways go side by side in one number."""
-        results = self._numbers[None]
-        width = self._scale.bit_length() // 8 + 1
-        if len(starts) * (4 + width / 30) < 4 + width * len(results) / 30:
-            return [self.forward([state], [1], 1) for state in starts]
-        self._pay_for_pass(8 * width * len(results))
-        self._budget.spend(costs.products(len(starts) * len(results), 8 * width))
-        values = [0] * len(self._edges)
-        for place, state in enumerate(results.values()):
-            values[state] = self._scale << place * width * 8
-        self._pull_back(values)
-        unpacked = (polynomial.unpack(values[state], width, len(results)) for state in starts)
+    def _scale(self) -> int:
+        """A denominator for every path from the starts."""
+        scales = [1] * len(self._states)
+        self._pay_for_pass(1_000)
+        for state in self._order:
+            scales[state] = lcm(*set(map(scales.__getitem__, self._targets[state])))
+            scales[state] *= self._totals[state] or 1
+            check_bits(scales[state].bit_length())
+        return lcm(*{scales[state] for state in self._starts})
+
+    def each(self) -> list[Chances]:
+        """The results of each start. For many, the results' ways go side by side in one number."""
+        ends, size = self._of_stage(END), len(self._starts)
+        if size * 8 < len(ends):
+            return [self.forward([0] * at + [1], 1) for at in range(size)]
+        values, scale = [0] * len(self._states), self._scale()
+        width, results = scale.bit_length() // 8 + 1, [self._states[end][1] for end in ends]
+        self._budget.spend(costs.products((size + len(ends)) * len(ends), 8 * width))
+        for place, end in enumerate(ends):
+            values[end] = scale << place * width * 8
+        self._pull_back(values, scale)
+        unpacked = (polynomial.unpack(values[state], width, len(ends)) for state in self._starts)
         return [
-            Chances(list(compress(results, ways)), list(filter(None, ways)), self._scale)
+            Chances(list(compress(results, ways)), list(filter(None, ways)), scale)
             for ways in unpacked
         ]
+
+    def scored(self, ways: Sequence[int], total: int) -> Chances | None:
+        """As `forward`, with a state's ways for each score side by side, if those lie close."""
+        shifts = {self._states[at][1:3] for at in self._of_stage(SHIFT)}
+        unit = gcd(*[number for number, _ in shifts]) or 1
+        if any(sign < 0 or abs(number) > unit * (64 + 8 * len(shifts)) for number, sign in shifts):
+            return None
+        scale, summed = self._scale(), ChanceSums(self._budget)
+        width = (scale * total).bit_length() // 8 + 1
+        masses: dict[int, tuple[int, int]] = {}
+
+        def add(state: int, low: int, mass: int) -> None:
+            other, held = masses.get(state, (low, 0))
+            if other > low:
+                low, mass, other, held = other, held, low, mass
+            masses[state] = (
+                other,
+                held + (mass << (low - other) * 8 * width if low > other else mass),
+            )
+
+        for state, way in zip(self._starts, ways, strict=False):
+            if way:
+                add(state, 0, way * scale)
+        for state in reversed(self._order):
+            if state not in masses:
+                continue
+            (low, mass), own, targets = masses.pop(state), self._totals[state], self._targets[state]
+            self._budget.spend(
+                costs.products(3 + 2 * len(targets), mass.bit_length(), own.bit_length())
+            )
+            if own:
+                mass //= own
+                for target, way in zip(targets, self._ways[state], strict=True):
+                    add(target, low, mass * way)
+            elif targets:
+                add(targets[0], low + self._states[state][1] // unit, mass)
+            else:
+                found = polynomial.unpack(mass, width, mass.bit_length() // (8 * width) + 1)
+                scores = compress(count(self._states[state][1] + low * unit, unit), found)
+                summed.add(scores, list(filter(None, found)), scale * total)
+        return summed.chances()

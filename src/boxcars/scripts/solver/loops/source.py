@@ -1,0 +1,215 @@
+"""Expressions that roll nothing, as Python. No text of the script's gets into it, only numbers."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache, partial
+from math import floor
+from typing import Any, Literal, TypeAlias
+
+from boxcars.errors import Refusal
+from boxcars.notation.cursor import placed
+from boxcars.notation.limits import MAX_DIGITS
+from boxcars.odds import costs
+from boxcars.scripts import kinds, tree
+from boxcars.scripts.face_functions import worked_out
+from boxcars.scripts.functions import FUNCTIONS
+from boxcars.scripts.solver.loops.bags import FULL, Bags
+from boxcars.scripts.solver.loops.shapes import Shapes, reads_pools
+from boxcars.scripts.solver.lowering import value_of
+from boxcars.scripts.tree import Apply, If, Let, Name, Node
+from boxcars.scripts.values import Anything, as_single, checked_record, length_of, names_in
+
+# A value is held as a bag, or as the roller holds it, or as that but with any pool as its total.
+Form: TypeAlias = Literal["bag", "any", "single"]
+
+_SIGNS = {"+": "+", "<": "<", "<=": "<=", ">": ">", ">=": ">=", "=": "==", "!=": "!="}
+_OF_ONE = {"-": "(-{})", "is yes": "({} != 0)", "is no": "(not {})", "abs": "abs({})"}
+_CHANGES = {"bag": "bag_of", "any": "dice_in", "single": "total_in"}
+
+
+class Source:
+    """`names` holds all that the Python refers to. `drawn_from` has the deck of each hand."""
+
+    def __init__(self, shapes: Shapes) -> None:
+        self._shapes, self._program = shapes, shapes.program
+        self.bags = bags = Bags(shapes.budget)
+        self.drawn_from: dict[int, Hashable] = {}
+        dice_in = cache(bags.dice)
+        self.names: dict[str, Any] = {
+            "bags": bags,
+            "bag_of": cache(bags.of),
+            "dice_in": dice_in,
+            "total_in": cache(lambda bag: as_single(bags.dice(bag))),
+            **{one.__name__: one for one in (as_single, cache, checked_record, floor)},
+        }
+        self._made: dict[Hashable, str] = {}
+
+    def run(self, text: str) -> None:
+        self._shapes.budget.spend(costs.compiling(len(text) / 20))
+        try:
+            exec(text, self.names)
+        except SyntaxError:
+            # Python allows only so many brackets inside each other.
+            raise RecursionError from None
+
+    def held(self, value: Anything) -> str:
+        if type(value) in (int, bool):
+            return f"({value})"
+        self.names[name := f"c{len(self.names)}"] = value
+        return name
+
+    def placed(self, function: Callable[..., Anything], at: int) -> str:
+        """The name of the same function, but that any refusal has its place."""
+
+        def run(*arguments: Anything) -> Anything:
+            try:
+                return function(*arguments)
+            except Refusal as refusal:
+                raise placed(self._program.script.text, refusal, at) from None
+
+        return self.held(run)
+
+    def form(self, slot: int) -> Form:
+        if slot not in self._shapes.usage.as_dice:
+            return "single"
+        return "bag" if self._program.kinds.names.get(slot, kinds.MADE) <= kinds.POOLS else "any"
+
+    def changed(self, text: str, form: Form, wanted: Form) -> str:
+        if form == wanted or (form, wanted) == ("single", "any"):
+            return text
+        return f"{_CHANGES[wanted] if 'bag' in (form, wanted) else 'as_single'}({text})"
+
+    def set(self, name: Name, value: Node) -> str:
+        return self.text(value, self.form(name.slot))
+
+    def text(self, node: Node, wanted: Form = "single") -> str:
+        if (value := value_of(node)) is not None:
+            change = {"bag": self.bags.of, "single": as_single}.get(wanted)
+            return self.held(change(value) if change else value)
+        if type(node) is Name:
+            return self.changed(f"v{node.slot}", self.form(node.slot), wanted)
+        if isinstance(node, Let):
+            return self.let(node.names, node.values, self.text(node.body, wanted))
+        if isinstance(node, If):
+            return self.either(node.conditions, [self.text(one, wanted) for one in node.branches])
+        if isinstance(node, tree.RecordOf):
+            operands = self._shapes.operands(node, False)
+            fields = dict(zip(node.names, self._each(operands), strict=True))
+            text = (
+                f"({self.held(node.layout)}, {', '.join(map(fields.get, names_in(node.layout)))})"
+            )
+            is_nested = any("record" in self._program.kinds.fields[name] for name in fields)
+            return self.changed(f"checked_record({text})" if is_nested else text, "single", wanted)
+        if isinstance(node, Apply) and (quick := self._on_numbers(node) or self._on_bags(node)):
+            return self.changed(*quick, wanted)
+        slow = self._remembered(node, wanted)
+        if isinstance(node, tree.FieldOf) and type(node.record) is Name:
+            record, layouts = f"v{node.record.slot}", self._program.script.layouts
+            layout = next((one for one in layouts if node.name in names_in(one)), None)
+            if layout and self._shapes.kinds_of(node.record) == kinds.RECORD:
+                field = f"{record}[{1 + names_in(layout).index(node.name)}]"
+                field = self.changed(field, "single" if self._is_single(node) else "any", wanted)
+                return f"({field} if {record}[0] == {self.held(layout)} else {slow})"
+        return slow
+
+    def _is_single(self, node: Node) -> bool:
+        return self._shapes.kinds_of(node).isdisjoint(kinds.POOLS)
+
+    def _each(self, operands: Any) -> list[str]:
+        return [self.text(one, "any" if as_dice else "single") for one, as_dice in operands]
+
+    def let(self, names: Sequence[Name], values: Sequence[Node], body: str) -> str:
+        pairs = zip(names, values, strict=True)
+        sets = [f"(v{name.slot} := {self.set(name, value)}) is not None" for name, value in pairs]
+        return f"({body} if {' and '.join(sets)} else 0)"
+
+    def either(self, conditions: Sequence[Node], branches: Sequence[str]) -> str:
+        pairs = zip(conditions, branches, strict=False)
+        return f"({''.join(f'{one} if {self.text(c)} else ' for c, one in pairs)}{branches[-1]})"
+
+    def _on_numbers(self, node: Apply) -> tuple[str, Form] | None:
+        name, is_whole = node.name, not self._program.has_fractions
+        if name not in (*_SIGNS, *_OF_ONE, "floor", "min", "max", "*", "//", "%"):
+            return None
+        if not all(map(self._shapes.is_numeric, node.arguments)) and not (
+            name in ("=", "!=") and is_whole
+        ):
+            return None
+        parts = list(map(self.text, node.arguments))
+        if not is_whole and (name == "floor" or FUNCTIONS[name].gives == "truth"):
+            parts = [f"floor({one})" for one in parts]
+        if name in _SIGNS or name == "floor":
+            return f"({f' {_SIGNS.get(name)} '.join(parts)})", "single"
+        if name in _OF_ONE:
+            return _OF_ONE[name].format(*parts), "single"
+        a, b = (f"v{self._program.new_slot()}" for _ in "ab")
+        if name in ("min", "max") and len(parts) == 2:
+            sign = "<" if name == "min" else ">"
+            return f"({a} if ({a} := {parts[0]}) {sign} ({b} := {parts[1]}) else {b})", "single"
+        if name in ("min", "max"):
+            return f"{name}({', '.join(parts)})", "single"
+        if not is_whole:
+            return None
+        slow = f"{self.placed(FUNCTIONS[name].run, node.at)}({a}, {b})"
+        both = f"({a} := {parts[0]}) {name} ({b} := {parts[1]})"
+        if name == "*":
+            return f"({a} * {b} if abs({both}) <= {10**MAX_DIGITS} else {slow})", "single"
+        first = f"({a} := {parts[0]}) is not None and ({b} := {parts[1]})"
+        return f"({a} {name} {b} if {first} else {slow})", "single"
+
+    def _on_bags(self, node: Apply) -> tuple[str, Form] | None:
+        name, arguments = node.name, node.arguments
+        if name == "count" and not (len(arguments) == 2 and self._is_slow(arguments[0])):
+            bag = self.text(arguments[0], "bag")
+            if len(arguments) == 1:
+                return f"({bag} % {FULL})", "single"
+            return (
+                f"{self.held(cache(self.bags.count))}({bag}, {self.text(arguments[1])})",
+                "single",
+            )
+        if name not in ("pool", "without"):
+            return None
+        bags = [self.text(one, "bag") for one in arguments]
+        if name == "pool":
+            return f"bags.joined({' + '.join(bags) or 0})", "bag"
+        deck = self.drawn_from.get(getattr(arguments[1], "slot", 0))
+        if deck is not None and deck == getattr(arguments[0], "slot", None):
+            return f"({bags[0]} - {bags[1]})", "bag"
+        return f"bags.without({bags[0]}, {bags[1]})", "bag"
+
+    def _is_slow(self, node: Node) -> bool:
+        return reads_pools(node) and getattr(node, "name", "") not in ("pool", "without", "count")
+
+    def _applied(self, name: str, *values: Anything) -> Anything:
+        found = FUNCTIONS[name].apply(values)
+        self._shapes.budget.spend(costs.remembering(width=length_of((*values, found))))
+        return found
+
+    def _remembered(self, node: Node, wanted: Form) -> str:
+        """By the roller's own functions, once for each set of operands."""
+        given: list[str] = []
+
+        def inside(one: Node, as_dice: bool) -> str:
+            if isinstance(one, Apply) and (one is node or self._is_slow(one)):
+                parts = [inside(*pair) for pair in self._shapes.operands(one, True)]
+                if (key := (one.name, one.at)) not in self._made:
+                    self._made[key] = self.placed(partial(self._applied, one.name), one.at)
+                return f"{self._made[key]}({', '.join(parts)})"
+            if one is node:
+                slots = sorted(self._shapes.facts(node).reads)
+                parts = [inside(Name("", slot), True) for slot in slots]
+                known = self._program.script, self._program.inputs, self._shapes.budget
+                rolled = worked_out(*known, slots, node, as_a_face=False)
+                return f"{self.held(rolled)}({', '.join(parts)})"
+            if value_of(one) is not None:
+                return self.text(one, "any")
+            is_bag = as_dice and (self._shapes.kinds_of(one) or kinds.MADE) <= kinds.POOLS
+            form: Form = "bag" if is_bag else "any" if as_dice else "single"
+            given.append(self.text(one, form))
+            return self.changed(f"a{len(given)}", form, "any")
+
+        body = self.changed(inside(node, True), "any", wanted)
+        text = f"cache(lambda {', '.join(f'a{at + 1}' for at in range(len(given)))}: {body})"
+        if text not in self._made:
+            self._made[text] = self.held(None)
+            self.run(f"{self._made[text]} = {text}")
+        return f"{self._made[text]}({', '.join(given)})"
