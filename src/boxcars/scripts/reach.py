@@ -45,7 +45,7 @@ def check_ends(script: tree.Script, inputs: Mapping[str, int]) -> None:
         return
     if all(_Trial(script, inputs, seed).is_endless for seed in range(_TRIALS)):
         names = listed(_loops(script) or list(script.definitions), "or")
-        raise TooLarge(
+        raise EndlessRoll(
             f"Exact odds of this script are out of reach: its loop in {names} may never end. "
             "Give it a surer way out."
         )

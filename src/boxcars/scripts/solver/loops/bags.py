@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import compress
 from math import comb, prod
+from operator import mul
 from struct import Struct
 
 from boxcars.odds import costs
@@ -18,7 +19,7 @@ from boxcars.scripts.values import (
     FallenDice,
     Test,
     as_pool,
-    check_pool_size,
+    as_single,
     face_order,
     pool_of,
 )
@@ -31,9 +32,10 @@ class Bags:
     """`units` has, for each face so far, the bag that holds just one of it."""
 
     def __init__(self, budget: Budget) -> None:
-        self._budget, self._tops = budget, 0
+        self._budget, self._tops, self._cost = budget, 0, 0.0
         self.units: dict[Face, int] = {}
-        self._counts = Struct("")
+        self._counts, self._are_numbers = Struct(""), True
+        self._masks: dict[Test, list[int]] = {}
 
     def of(self, value: Anything) -> int:
         pool = as_pool(value)
@@ -44,24 +46,35 @@ class Bags:
             if face not in self.units:
                 self.units[face] = 1 << 32 * len(self.units)
                 self._tops |= self.units[face] << 31
-                self._counts = Struct(f"<{len(self.units)}I")
+                self._counts, self._masks = Struct(f"<{len(self.units)}I"), {}
+                self._cost = costs.bags(3, width=len(self.units))
+                self._are_numbers &= type(face) is int
         return sum([self.units[face] * n for face, n in counts.items()])
 
     def _held(self, bag: int) -> Iterable[tuple[Face, int]]:
-        self._budget.spend(costs.bags(width=len(self.units)))
+        self._budget.spend(self._cost)
         counts = self._counts.unpack(bag.to_bytes(self._counts.size, "little"))
         return compress(zip(self.units, counts, strict=True), counts)
 
     def dice(self, bag: int) -> FallenDice:
-        self._budget.spend(costs.steps(bag % FULL))
         return pool_of([face for face, n in self._held(bag) for _ in range(n)])
 
-    def count(self, bag: int, test: Test) -> int:
-        return sum([n * test.score(face) for face, n in self._held(bag)])
+    def single(self, bag: int) -> Anything:
+        if not self._are_numbers:
+            return as_single(self.dice(bag))
+        return sum(
+            map(mul, self.units, self._counts.unpack(bag.to_bytes(self._counts.size, "little")))
+        )
 
-    def joined(self, bag: int) -> int:
-        check_pool_size(bag % FULL)
-        return bag
+    def count(self, bag: int, test: Test) -> int:
+        if (masks := self._masks.get(test)) is None:
+            self._budget.spend(costs.bags(len(self.units), width=len(self.units)))
+            scores = {unit: test.score(face) for face, unit in self.units.items()}
+            masks = self._masks[test] = [
+                FULL * sum(unit for unit, score in scores.items() if score > least)
+                for least in range(max(scores.values(), default=0))
+            ]
+        return (bag & masks[0]) % FULL if len(masks) == 1 else sum((bag & m) % FULL for m in masks)
 
     def without(self, bag: int, others: int) -> int:
         # A count's top bit is borrowed only where it would go below 0.

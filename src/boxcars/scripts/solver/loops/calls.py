@@ -26,7 +26,8 @@ class CallGraph:
         self._functions, self._as_dice, self._budget = program.functions, usage.as_dice, budget
         self.group: dict[str, frozenset[str]] = {}
         self.loops, self.entered, self.stepped = set[str](), set[str](), set[str]()
-        self.chooses, self.random, self.has_parts = set[str](), set[str](), False
+        self.chooses, self.random = set[str](), set[str]()
+        self.has_parts = self.has_draws = False
         names = list(self._functions)
         calls = {name: self._calls(name) for name in names}
         number = {name: index for index, name in enumerate(names)}
@@ -61,7 +62,9 @@ class CallGraph:
         nodes = list(tree.walk(function.body))
         if any(map(tree.rolls, nodes)):
             self.random.add(name)
-        if sum(isinstance(one, tree.DrawCards) and value_of(one.number) == 1 for one in nodes) > 2:
+        draws = [value_of(one.number) for one in nodes if isinstance(one, tree.DrawCards)]
+        self.has_draws |= bool(draws)
+        if draws.count(1) > 2:
             self.stepped.add(name)
         return [called for called in map(tree.called_by, nodes) if called is not None]
 

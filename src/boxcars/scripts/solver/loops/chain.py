@@ -4,24 +4,26 @@ Loops are removed by elimination, one strongly connected part at a time. What is
 so one denominator serves every state, and each pass over it needs only whole numbers.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from itertools import compress, count, islice
 from math import gcd, lcm
-from operator import mul
+from operator import mul, not_
 from typing import Any
 
 from boxcars.odds import costs
 from boxcars.odds.budget import Budget, check_bits, check_cases
 from boxcars.odds.operators import Value
 from boxcars.odds.sums import polynomial
-from boxcars.scripts.solver.loops.graphs import components
+from boxcars.scripts.solver.loops.graphs import components, without_loops
 from boxcars.scripts.solver.loops.stages import END, SHIFT, SURE, Leads, State, Step
 from boxcars.scripts.solver.rows import Chances, ChanceSums
 from boxcars.scripts.values import Anything
 
 # Work is paid for after about this many links.
 BATCH = 3_000
+_LINKS_IN_A_CASE = 10
 
 
 class NoWayOut(Exception):
@@ -45,26 +47,24 @@ class Chain:
         self._ways: list[Any] = []
         self._totals: list[int] = []
         self._order: list[int] = []
-        self._shortfalls: dict[int, int] = {}
+        self._layers = Counter[int]()
+        self._shortfalls = Counter[int]()
 
     def grow(self) -> None:
-        steps, numbers, links, paid = self._steps, self._numbers, 0, len(self._ways)
-        number, targets, all_ways, totals = (
-            numbers.__getitem__,
-            self._targets,
-            self._ways,
-            self._totals,
-        )
+        steps, numbers, number = self._steps, self._numbers, self._numbers.__getitem__
+        targets, all_ways, totals = self._targets, self._ways, self._totals
+        first, links, paid = len(totals), 0, 0
         for state in self.newest:
             found, ways, total = steps[state[0]](state)
             targets.append(tuple(map(number, found)))
             all_ways.append(ways)
             totals.append(total)
-            if (links := links + len(found)) > BATCH:
-                self._budget.spend(costs.links(links + 8 * (len(totals) - paid)))
-                check_cases(len(numbers))
-                links, paid = 0, len(totals)
-        self._budget.spend(costs.links(links + 8 * (len(totals) - paid)))
+            if (links := links + 8 + len(found)) > paid + BATCH:
+                self._budget.spend(costs.links(links - paid))
+                paid, share = links, (len(totals) - first + 3) / len(self.newest)
+                check_cases(max(len(numbers), links / share / _LINKS_IN_A_CASE))
+        self._budget.spend(costs.links(links - paid))
+        self._layers.update(set(totals[first:]))
         self._states += self.newest
         self.newest = list(islice(reversed(numbers), len(numbers) - len(totals)))[::-1]
 
@@ -74,6 +74,9 @@ class Chain:
 
     def remove_loops(self) -> bool:
         """Order the states so that each leads only to earlier ones, unless a score goes round."""
+        with suppress(RecursionError):
+            self._order = without_loops(self._targets)
+            return True
         targets, groups = self._targets, list(components(self._targets, self._budget))
         loops = [one for one in groups if len(one) > 1 or one[0] in targets[one[0]]]
         if any(self._ways[state] is None for loop in loops for state in loop):
@@ -130,7 +133,9 @@ class Chain:
                 links[source] = routed
 
     def _of_stage(self, stage: int) -> list[int]:
-        return [at for at in self._order if self._states[at][0] == stage]
+        return [
+            at for at in compress(count(), map(not_, self._totals)) if self._states[at][0] == stage
+        ]
 
     def _pay_for_pass(self, bits: float) -> None:
         links, longest = sum(map(len, self._targets)), max(self._totals).bit_length()
@@ -139,11 +144,11 @@ class Chain:
     def _grown(self, numbers: list[int], scale: int, rest: int, total: int) -> int:
         """Scale the numbers so that one which left a rest can be divided, and give the factor.
 
-        A total that falls short again and again is allowed for several times over.
+        A total is allowed for once for each layer of states that has it, and then ever more often.
         """
-        times = self._shortfalls.get(total, 0)
-        self._shortfalls[total] = times + 1 + times // 2
-        factor = total // gcd(rest, total) * total ** (times // 2)
+        times = self._shortfalls[total] // 2 or self._layers[total]
+        self._shortfalls[total] += times + 1
+        factor = total**times if times > 1 else total // gcd(rest, total)
         check_bits(bits := scale.bit_length() + factor.bit_length())
         self._budget.spend(costs.rescaling(len(numbers) / 2, bits, factor.bit_length()))
         if bits // 500 > scale.bit_length() // 500:
@@ -159,7 +164,7 @@ class Chain:
             self._totals,
             values.__getitem__,
         )
-        picks, self._shortfalls = {}, {}
+        picks, self._shortfalls = {}, Counter()
         self._pay_for_pass(max(values).bit_length())
         for state in self._order:
             if (ways := all_ways[state]) is None:
@@ -203,7 +208,7 @@ class Chain:
             [0] * len(self._states),
         )
         self._pay_for_pass(total.bit_length())
-        self._shortfalls, ends = {}, []
+        self._shortfalls, ends = Counter(), []
         for state, way in zip(self._starts, ways, strict=False):
             masses[state] += way
         for state in reversed(self._order):

@@ -79,6 +79,10 @@ class _Follower:
     def left(self) -> float:
         return sum([sum(one.ways.values()) / one.total for one in self._going.values()])
 
+    def rest(self) -> Fraction:
+        shares = (Fraction(sum(one.ways.values()), one.total) for one in self._going.values())
+        return sum(shares, Fraction(0))
+
     def bits(self) -> int:
         return max([one.total.bit_length() for one in self._going.values()], default=0)
 
@@ -132,7 +136,7 @@ def followed(
     plan: Plan, ways: Sequence[int], total: int, kernels: Kernels, may_end: bool
 ) -> Chances:
     """The results from a mixture of the starts, cut short if the chain has no end within reach."""
-    budget, at_first, share = kernels.budget, kernels.budget.left, Fraction(sum(ways), total)
+    budget, at_first, share = kernels.budget, kernels.budget.left, sum(ways) / total
     chain, mark, marks, ended = _Follower(plan, ways, total, budget), plan.mark, set[int](), 0
     while chain.left() >= kernels.risk * share or (chain.bits() and not chain.ended):
         chain.round()
@@ -143,7 +147,7 @@ def followed(
         elif not kernels.omit_cut:
             # With nothing ended since the chain was last here, nothing ever will.
             raise NoWayOut
-    ended, marks = len(chain.ended), set()
+    ended, marks, rest = len(chain.ended), set(), chain.rest()
     allowed = max(budget.brief(_SHARE_FOR_AN_END), 20 * (at_first - budget.left))
     with (
         suppress(TooLarge),
@@ -154,19 +158,19 @@ def followed(
                 break
             marks.add(now)
             chain.round()
-        ended = ended if chain.bits() else len(chain.ended)
-    summed = ChanceSums(budget)
+        if not chain.bits():
+            ended, rest = len(chain.ended), Fraction(0)
+    summed, total = ChanceSums(budget), rest.denominator
     for one in chain.ended[:ended]:
         total = one.total if one.total % total == 0 else common_total((total, one.total), budget)
     for one in chain.ended[:ended]:
         ways = rescaled([*one.ways.values()], total // one.total, one.total.bit_length(), budget)
         summed.add([state[1] for state in one.ways], ways, total)
-    return with_rest(summed.chances()._replace(total=total), kernels, int(share * total))
+    return with_rest(summed.chances()._replace(total=total), kernels, int(rest * total))
 
 
-def with_rest(chances: Chances, kernels: Kernels, of: int | None = None) -> Chances:
-    """Count the rolls that were still going as the rarest result. `of` is the weight in all."""
-    rest = (chances.total if of is None else of) - sum(chances.ways)
+def with_rest(chances: Chances, kernels: Kernels, rest: int) -> Chances:
+    """Count the ways of the rolls that were still going as the rarest result."""
     if not rest or kernels.omit_cut or not chances.ways:
         return chances
     ways = list(chances.ways)

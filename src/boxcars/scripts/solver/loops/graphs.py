@@ -6,6 +6,23 @@ from boxcars.odds import costs
 from boxcars.odds.budget import Budget
 
 
+def without_loops(edges: Sequence[Collection[int]]) -> list[int]:
+    """Each node after all that it leads to. A loop, or a very long path, is a RecursionError."""
+    order, is_done = list[int](), [False] * len(edges)
+
+    def visit(node: int) -> None:
+        for target in edges[node]:
+            if not is_done[target]:
+                visit(target)
+        is_done[node] = True
+        order.append(node)
+
+    for node in reversed(range(len(edges))):
+        if not is_done[node]:
+            visit(node)
+    return order
+
+
 def components(edges: Sequence[Collection[int]], budget: Budget) -> Iterator[list[int]]:
     """Each group of nodes that can all reach each other, after every group that it leads to.
 

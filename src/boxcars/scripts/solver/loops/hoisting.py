@@ -129,6 +129,9 @@ class RollHoister(Hoister):
         reads, does = self._shapes.facts(node)
         if reads <= self.keys | self.own:
             return node
+        if isinstance(node, If) and not self._is_bold:
+            self.keys |= reads & self._known
+            return node
         if does or not reads <= self._known:
             operands = self._shapes.operands(node, as_dice)
             return rebuilt(node, [self._keyed(one, dice) for one, dice in operands])

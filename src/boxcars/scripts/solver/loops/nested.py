@@ -14,6 +14,7 @@ from typing import TypeAlias
 from boxcars.errors import TooLarge
 from boxcars.odds import costs
 from boxcars.odds.budget import OverBudget
+from boxcars.scripts.roller import EndlessRoll
 from boxcars.scripts.solver.kernels import Kernels
 from boxcars.scripts.solver.loops.chain import ChoiceComesBack, NoWayOut
 from boxcars.scripts.solver.loops.following import with_rest
@@ -22,6 +23,8 @@ from boxcars.scripts.values import Anything
 
 Call: TypeAlias = tuple[str, tuple[Anything, ...]]
 
+# No other way to solve a loop can get past these.
+FINAL = OverBudget, EndlessRoll
 # Past this depth, calls may have no end. They are then cut at a depth that grows from the first.
 _MANY_CALLS, _FIRST_DEPTH = 400, 16
 _MOST_ON_THE_STACK = 12
@@ -98,7 +101,7 @@ class NestedCalls:
             found = self._run([call])[call]
         except TooLarge as limit:
             # A number may pass its limit only in rolls that are too rare to be followed.
-            if self._chooses or isinstance(limit, OverBudget):
+            if self._chooses or isinstance(limit, FINAL):
                 raise
             self._is_cut = True
         if self._is_cut:
@@ -107,22 +110,21 @@ class NestedCalls:
             found = self._run([call])[call]
         ended = -1.0
         while self._assumed or self._is_cut:
-            before, ended = ended, sum(found.ways) / found.total
+            before, ended = ended, _ended(found)
             odds = {one: self._known[one] for one in self._assumed}
             is_settled = all(set(odds[at].values) <= set(self._assumed[at].values) for at in odds)
-            is_stalled = not odds or (
-                (ended > 0 or is_settled) and ended - before < kernels.risk / 1e3
-            )
+            gain = max([_ended(odds[at]) - _ended(self._assumed[at]) for at in odds], default=0)
+            is_stalled = (is_settled or ended > 0) and gain < kernels.risk / 1e3
             if is_settled and self._is_linear and odds:
                 odds, is_stalled = self._solution(odds), True
                 self._assume(odds)
                 found = self._run([call])[call]
-                ended = sum(found.ways) / found.total
+                ended = _ended(found)
             has_no_more = not self._is_cut or (kernels.omit_cut and 0 < ended <= before)
             if 1 - ended < kernels.risk / 4 or (is_stalled and has_no_more):
                 if (1 - ended) * _SURELY_STUCK > 1 and not kernels.omit_cut:
                     raise NoWayOut
-                return with_rest(found, kernels)
+                return with_rest(found, kernels, found.total - sum(found.ways))
             if self._is_cut and is_stalled:
                 self._deepest *= 1.5
             self._assume(odds if self._is_linear else {at: _rounded(odds[at]) for at in odds})
@@ -164,6 +166,10 @@ class NestedCalls:
             at: Chances(one.values, [next(ways) for _ in one.values], total)
             for at, one in odds.items()
         }
+
+
+def _ended(chances: Chances) -> float:
+    return sum(chances.ways) / chances.total
 
 
 def _rounded(chances: Chances) -> Chances:

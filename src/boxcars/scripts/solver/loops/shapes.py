@@ -40,12 +40,6 @@ def let(pairs: Sequence[tuple[Name, Node]], body: Node) -> Node:
     )
 
 
-def renamed(node: Node, slot: int, name: Name) -> Node:
-    if type(node) is Name:
-        return name if node.slot == slot else node
-    return tree.with_children(node, lambda one: renamed(one, slot, name))
-
-
 def is_choice(node: Node) -> bool:
     return isinstance(node, Choose) or (isinstance(node, Apply) and node.name == BEST)
 
@@ -136,6 +130,15 @@ class Shapes:
         return self.named(
             self.program.kinds.names.get(slot, kinds.MADE), slot in self.usage.as_dice
         )
+
+    def with_names(self, node: Node, names: Mapping[int, Name]) -> Node:
+        """The node with other names for some slots, and new ones for those that it sets."""
+        if type(node) is Name:
+            return names.get(node.slot, node)
+        if isinstance(node, Let):
+            names = {**names, **{one.slot: self.copy_of(one.slot) for one in node.names}}
+            node = replace(node, names=tuple(names[one.slot] for one in node.names))
+        return tree.with_children(node, lambda one: self.with_names(one, names))
 
     def body_of(self, name: str, names: Mapping[int, Node], is_last: bool = True) -> Node:
         """A function's body, in new slots, with the helpers and the choices that it holds."""

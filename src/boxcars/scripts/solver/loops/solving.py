@@ -17,13 +17,13 @@ from boxcars.scripts.solver.kernels import Kernels
 from boxcars.scripts.solver.loops.calls import CallGraph
 from boxcars.scripts.solver.loops.chain import Chain, ChoiceComesBack, NoWayOut
 from boxcars.scripts.solver.loops.following import Plan, followed
-from boxcars.scripts.solver.loops.nested import Call, NestedCalls
+from boxcars.scripts.solver.loops.nested import FINAL, Call, NestedCalls
 from boxcars.scripts.solver.loops.shapes import Shapes
 from boxcars.scripts.solver.loops.stages import Stages, State, Thrower
 from boxcars.scripts.solver.lowering import Program
 from boxcars.scripts.solver.rows import Chances, ChanceSums, reduced
 from boxcars.scripts.solver.usage import Usage
-from boxcars.scripts.values import Anything
+from boxcars.scripts.values import Anything, within_limit
 
 Arguments: TypeAlias = tuple[Anything, ...]
 # Mixtures of the starts: the ways for the first few of them, and a total.
@@ -39,6 +39,11 @@ _SHARE_FOR_STATES, _MOST_FOR_STATES = 0.3, 5e9
 _SHARE_FOR_FOLLOWING = 0.7
 # If new states lead on in the same way so often, they differ only in a tally that has no end.
 _REPEATS = 8
+
+
+def _checked(chances: Chances) -> Chances:
+    within_limit(max([abs(one) for one in chances.values if type(one) is int], default=0))
+    return chances
 
 
 class Loops:
@@ -83,11 +88,11 @@ class Loops:
         was_busy, self._is_busy = self._is_busy, True
         try:
             if not self._of(name).nested and not self.is_nested(name):
-                return self._solved(name, arguments, mixture)
+                return list(map(_checked, self._solved(name, arguments, mixture)))
             found = [self._group(name).chances((name, one)) for one in arguments]
             return [self._mixed(found, mixture)] if mixture else found
         except (Refusal, NoWayOut, ChoiceComesBack) as problem:
-            if self._is_bold and not was_busy and not isinstance(problem, OverBudget):
+            if self._is_bold and not was_busy and not isinstance(problem, FINAL):
                 # It may lie in a part that was hoisted out of a branch which no roll takes.
                 self._is_bold, self._stages, self._nested, self._picks = False, {}, {}, {}
                 return self.results(name, arguments, mixture)
@@ -188,7 +193,7 @@ class Loops:
                 chain.grow()
             except TooLarge as limit:
                 # A number may pass its limit only in rolls that are too rare to be followed.
-                if may_stop and depth and not isinstance(limit, OverBudget):
+                if may_stop and depth and not isinstance(limit, FINAL):
                     return "endless"
                 raise
         return "whole"

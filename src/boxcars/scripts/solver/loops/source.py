@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 
 from boxcars.errors import Refusal
 from boxcars.notation.cursor import placed
-from boxcars.notation.limits import MAX_DIGITS
+from boxcars.notation.limits import MAX_DIGITS, MAX_POOL
 from boxcars.odds import costs
 from boxcars.scripts import kinds, tree
 from boxcars.scripts.face_functions import worked_out
@@ -16,7 +16,7 @@ from boxcars.scripts.solver.loops.bags import FULL, Bags
 from boxcars.scripts.solver.loops.shapes import Shapes, reads_pools
 from boxcars.scripts.solver.lowering import value_of
 from boxcars.scripts.tree import Apply, If, Let, Name, Node
-from boxcars.scripts.values import Anything, as_single, checked_record, length_of, names_in
+from boxcars.scripts.values import Anything, as_single, check_pool_size, checked_record, names_in
 
 # A value is held as a bag, or as the roller holds it, or as that but with any pool as its total.
 Form: TypeAlias = Literal["bag", "any", "single"]
@@ -24,6 +24,7 @@ Form: TypeAlias = Literal["bag", "any", "single"]
 _SIGNS = {"+": "+", "<": "<", "<=": "<=", ">": ">", ">=": ">=", "=": "==", "!=": "!="}
 _OF_ONE = {"-": "(-{})", "is yes": "({} != 0)", "is no": "(not {})", "abs": "abs({})"}
 _CHANGES = {"bag": "bag_of", "any": "dice_in", "single": "total_in"}
+_CALL_NANOSECONDS, _DIE_NANOSECONDS = 2_500, 110
 
 
 class Source:
@@ -38,8 +39,11 @@ class Source:
             "bags": bags,
             "bag_of": cache(bags.of),
             "dice_in": dice_in,
-            "total_in": cache(lambda bag: as_single(bags.dice(bag))),
-            **{one.__name__: one for one in (as_single, cache, checked_record, floor)},
+            "total_in": cache(bags.single),
+            **{
+                one.__name__: one
+                for one in (as_single, cache, check_pool_size, checked_record, floor)
+            },
         }
         self._made: dict[Hashable, str] = {}
 
@@ -78,8 +82,8 @@ class Source:
             return text
         return f"{_CHANGES[wanted] if 'bag' in (form, wanted) else 'as_single'}({text})"
 
-    def set(self, name: Name, value: Node) -> str:
-        return self.text(value, self.form(name.slot))
+    def line(self, name: Name, value: Node, sign: str = "=") -> str:
+        return f"v{name.slot} {sign} {self.text(value, self.form(name.slot))}"
 
     def text(self, node: Node, wanted: Form = "single") -> str:
         if (value := value_of(node)) is not None:
@@ -119,7 +123,7 @@ class Source:
 
     def let(self, names: Sequence[Name], values: Sequence[Node], body: str) -> str:
         pairs = zip(names, values, strict=True)
-        sets = [f"(v{name.slot} := {self.set(name, value)}) is not None" for name, value in pairs]
+        sets = [f"({self.line(*pair, ':=')}) is not None" for pair in pairs]
         return f"({body} if {' and '.join(sets)} else 0)"
 
     def either(self, conditions: Sequence[Node], branches: Sequence[str]) -> str:
@@ -139,6 +143,8 @@ class Source:
             parts = [f"floor({one})" for one in parts]
         if name in _SIGNS or name == "floor":
             return f"({f' {_SIGNS.get(name)} '.join(parts)})", "single"
+        if name == "is yes" and self._shapes.kinds_of(node.arguments[0]) == kinds.TRUTH:
+            return parts[0], "single"
         if name in _OF_ONE:
             return _OF_ONE[name].format(*parts), "single"
         a, b = (f"v{self._program.new_slot()}" for _ in "ab")
@@ -149,6 +155,9 @@ class Source:
             return f"{name}({', '.join(parts)})", "single"
         if not is_whole:
             return None
+        left, right = map(value_of, node.arguments)
+        if any(type(one) is int and 0 < abs(one) < 1_000 for one in (right, name == "*" and left)):
+            return f"({parts[0]} {name} {parts[1]})", "single"
         slow = f"{self.placed(FUNCTIONS[name].run, node.at)}({a}, {b})"
         both = f"({a} := {parts[0]}) {name} ({b} := {parts[1]})"
         if name == "*":
@@ -163,14 +172,16 @@ class Source:
             if len(arguments) == 1:
                 return f"({bag} % {FULL})", "single"
             return (
-                f"{self.held(cache(self.bags.count))}({bag}, {self.text(arguments[1])})",
+                f"bags.count({bag}, {self.text(arguments[1])})",
                 "single",
             )
         if name not in ("pool", "without"):
             return None
         bags = [self.text(one, "bag") for one in arguments]
         if name == "pool":
-            return f"bags.joined({' + '.join(bags) or 0})", "bag"
+            bag = f"v{self._program.new_slot()}"
+            size = f"({bag} := {' + '.join(bags) or 0}) % {FULL}"
+            return f"({bag} if {size} <= {MAX_POOL} else check_pool_size({bag} % {FULL}))", "bag"
         deck = self.drawn_from.get(getattr(arguments[1], "slot", 0))
         if deck is not None and deck == getattr(arguments[0], "slot", None):
             return f"({bags[0]} - {bags[1]})", "bag"
@@ -181,7 +192,8 @@ class Source:
 
     def _applied(self, name: str, *values: Anything) -> Anything:
         found = FUNCTIONS[name].apply(values)
-        self._shapes.budget.spend(costs.remembering(width=length_of((*values, found))))
+        dice = len(values[0]) if values and isinstance(values[0], tuple) else 0
+        self._shapes.budget.spend(_CALL_NANOSECONDS + _DIE_NANOSECONDS * dice)
         return found
 
     def _remembered(self, node: Node, wanted: Form) -> str:

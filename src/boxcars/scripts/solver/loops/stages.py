@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 from boxcars.notation.tree import Number
 from boxcars.scripts import kinds, tree
 from boxcars.scripts.solver.loops.hoisting import RollHoister, StateHoister
-from boxcars.scripts.solver.loops.shapes import GOES_ON, Shapes, is_choice, let, renamed
+from boxcars.scripts.solver.loops.shapes import GOES_ON, Shapes, is_choice, let
 from boxcars.scripts.solver.loops.source import Form, Source
 from boxcars.scripts.solver.lowering import LoweredFunction, value_of
 from boxcars.scripts.solver.rows import Chances
@@ -121,6 +121,29 @@ class Stages:
         score, parts[stage.score], self.has_shifts = parts[stage.score], "0", True
         return f"({SHIFT}, {score}, 1, ({stage.number}, {', '.join(parts)}))"
 
+    def _entered(self, stage: _Stage, arguments: Sequence[Node]) -> str:
+        """As `_state`. Few calls with pools are alike, so those that end at once get no state."""
+        shapes, source = self._shapes, self._source
+        if "bag" not in map(source.form, stage.slots) or stage.score is not None:
+            return self._state(stage, arguments)
+        names = {slot: shapes.copy_of(slot) for slot in stage.slots}
+        state = self._state(stage, list(names.values()))
+
+        def ended(node: Node) -> str:
+            if not shapes.facts(node).does:
+                return self._tail(node, set())
+            size, rest = self._plain_start(node) if isinstance(node, Let | If) else (0, node)
+            if not size or all(shapes.facts(end).does for end in tree.ends(node)):
+                return state
+            if isinstance(node, If):
+                branches = list(map(ended, (*node.branches[:size], rest)))
+                return source.either(node.conditions[:size], branches)
+            assert isinstance(node, Let)
+            return source.let(node.names[:size], node.values[:size], ended(rest))
+
+        given = list(names.values())
+        return source.let(given, arguments, ended(shapes.with_names(stage.body, names)))
+
     def _opened(self, node: Node) -> Node:
         """As `Shapes.opened`, but that a name for a branching goes into each of its branches."""
         shapes = self._shapes
@@ -157,9 +180,7 @@ class Stages:
                 break
             for at in range(size):
                 if isinstance(node, Let):
-                    lines.append(
-                        f"{pad}v{node.names[at].slot} = {source.set(node.names[at], node.values[at])}"
-                    )
+                    lines.append(pad + source.line(node.names[at], node.values[at]))
                     known = known | {node.names[at].slot}
                 else:
                     lines.append(f"{pad}if {source.text(node.conditions[at])}:")
@@ -193,7 +214,7 @@ class Stages:
         slot, form = node.name.slot, "bag" if node.among else "any"
         given = source.text(node.source, form)
         if node.among:
-            given = f"{source.held(cache(source.names[source.placed(source.bags.parts, node.at)]))}({given})"
+            given = f"{source.placed(cache(source.bags.parts), node.at)}({given})"
         lines, self._fresh = [f"each = {given}"], {slot}
         if source.form(slot) != form:
             lines.append(
@@ -208,10 +229,15 @@ class Stages:
             is_passed = value_of(dice.deck) is None and self._name in calls.loops
             if is_passed or value_of(dice.number) == 1:
                 return self._drawn(name, dice, body, known)
+        stops = (is_choice(one) or tree.called_by(one) in self._joins for one in tree.walk(body))
+        if shapes.facts(dice).does & GOES_ON and not any(stops):
+            # Each such call is solved by itself, so all that is done with it may go along.
+            dice = let([(name, dice)], body)
+            body = name = shapes.named(shapes.kinds_of(dice), self._as_dice)
         with_pools = self._name not in calls.loops and not calls.has_parts
         hoister = RollHoister(shapes, known, self._is_bold, with_pools)
         body = hoister.after(name, dice, body, self._as_dice)
-        lines = [f"v{one.slot} = {source.set(one, value)}" for one, value in hoister.before]
+        lines = [source.line(*pair) for pair in hoister.before]
         keys, taken = sorted(hoister.keys), [one.slot for one, _ in hoister.taken]
         odds = self._odds(keys, hoister)
         if shapes.facts(dice).does & GOES_ON:
@@ -228,7 +254,7 @@ class Stages:
     def _drawn(self, name: Name, cards: tree.DrawCards, body: Node, known: set[int]) -> list[str]:
         source = self._source
         hand = self._shapes.named(kinds.pooled(self._shapes.kinds_of(cards.deck)), True)
-        body = renamed(body, name.slot, hand)
+        body = self._shapes.with_names(body, {name.slot: hand})
         source.drawn_from[hand.slot] = getattr(cards.deck, "slot", None)
         number = source.text(Apply("floor", (cards.number,)))
         self._fresh = {hand.slot}
@@ -304,7 +330,7 @@ class Stages:
             return source.let(opened.names[:size], opened.values[:size], self._tail(rest, known))
         if last := self._last_call(opened):
             call, terms, sign = last
-            state = self._state(
+            state = self._entered(
                 self._joins.get(call.name) or self._entry(call.name), call.arguments
             )
             if not terms and sign == 1:
