@@ -329,7 +329,8 @@ def outermost(node: Node) -> Iterator[tuple[Name, Node]]:
     """The names that are set whatever the dice show, each with its value or its options."""
     while isinstance(node, Let | Choose | GivenThat):
         if isinstance(node, Let):
-            yield from zip(node.names, node.values, strict=True)
+            pairs = zip(node.names, node.values, strict=True)
+            yield from (pair for pair in pairs if pair[0].name != UNSEEN)
         elif isinstance(node, Choose):
             yield node.name, node.source
         node = node.body

@@ -3,11 +3,10 @@
 Adding two rolls multiplies their polynomials. No weight is negative, and every division is exact.
 """
 
-import struct
 from itertools import accumulate, repeat, starmap
 from operator import add, mul, sub
 
-from boxcars.odds import costs
+from boxcars.odds import costs, gmp
 
 
 def uniform_power(count: int, sides: int) -> list[int]:
@@ -66,7 +65,7 @@ def multiply(long: list[int], short: list[int]) -> list[int]:
             return scaled(sliding_sum(other, len(flat)), flat[0])
     size = len(long) + len(short) - 1
     long_bits, short_bits = sum(long).bit_length(), sum(short).bit_length()
-    methods = costs.multiplying(len(long), long_bits, len(short), short_bits)
+    methods = costs.multiplying(len(long), long_bits, len(short), short_bits, gmp.is_loaded())
     if min(methods) == methods[0]:
         ways = [0] * size
         for start, weight in enumerate(short):
@@ -84,6 +83,8 @@ def pack(ways: list[int], width: int) -> int:
 
 
 def unpack(packed: int, width: int, size: int) -> list[int]:
+    import struct
+
     pieces = struct.iter_unpack(f"{width}s", packed.to_bytes(width * size))
     return list(starmap(int.from_bytes, pieces))[::-1]
 
@@ -102,8 +103,6 @@ def _packed_product(left: list[int], right: list[int], width: int) -> list[int]:
 
 
 def _gmp_product(left: list[int], right: list[int], bits: int) -> list[int]:
-    # It is slow to load, so only the longest products come here.
-    import gmpy2
-
+    gmpy2 = gmp.library()
     ways = list(map(int, gmpy2.unpack(gmpy2.pack(left, bits) * gmpy2.pack(right, bits), bits)))
     return ways + [0] * (len(left) + len(right) - 1 - len(ways))

@@ -14,8 +14,9 @@ from boxcars.campaign.commands.text import is_command
 from boxcars.errors import Refusal
 from boxcars.formula import read
 from boxcars.formula.comparing import ComparedRoll, has_script_lines, rolls_in
+from boxcars.formula.programs import is_anydice
 from boxcars.notation.cursor import Fault
-from boxcars.notation.limits import MAX_SCRIPT_CHARACTERS
+from boxcars.notation.limits import MAX_PROGRAM_CHARACTERS, MAX_SCRIPT_CHARACTERS
 from boxcars.scripts.syntax.calls import USAGES
 from boxcars.web.views.inputs import InputControl, control
 
@@ -50,6 +51,8 @@ class LabForm(msgspec.Struct, frozen=True):
     asks: dict[str, list[str]] = {}
     """The names of each script's inputs, by its text."""
     fault: ScriptFault | None = None
+    look: dict[str, str] = {}
+    """The view, and whether it is transposed."""
 
     def let(self, sweeping: bool) -> dict[str, str]:
         """The inputs that are not at their defaults."""
@@ -71,14 +74,23 @@ class LabForm(msgspec.Struct, frozen=True):
 
     def arguments(self) -> dict[str, object]:
         """For the question `odds`."""
-        given = self.options | {"text": self.text, "for": self.sweep(), "let": self.let(True)}
+        given = (
+            self.options
+            | self.look
+            | {"text": self.text, "for": self.sweep(), "let": self.let(True)}
+        )
         return {name: value for name, value in given.items() if value}
 
 
 def draft_from(fields: Mapping[str, str], rulebook: Rulebook) -> LabForm:
+    look = {name: fields[name] for name in ("view", "transpose") if fields.get(name, "no") != "no"}
+    return replace(_draft(fields, rulebook), look=look)
+
+
+def _draft(fields: Mapping[str, str], rulebook: Rulebook) -> LabForm:
     text = fields.get("q", "").replace("\r\n", "\n").rstrip()
     options = {name: value for name in _OPTIONS if (value := fields.get(name, "").strip())}
-    if len(text) > 2 * MAX_SCRIPT_CHARACTERS:
+    if len(text) > (MAX_PROGRAM_CHARACTERS if is_anydice(text) else 2 * MAX_SCRIPT_CHARACTERS):
         return LabForm(text, options)
     given = {name[4:]: value for name, value in fields.items() if name.startswith("let.")}
     rolls = rolls_in(text)
@@ -89,6 +101,11 @@ def draft_from(fields: Mapping[str, str], rulebook: Rulebook) -> LabForm:
         if has_blanks or is_command(roll.text, rulebook):
             continue
         try:
+            if is_anydice(roll.text):
+                from boxcars.anydice import parse
+
+                parse(LabForm(text, options).with_first_values(roll.text))
+                continue
             formula = read(roll.text)
         except Refusal as refusal:
             return LabForm(text, options, rolls, fault=_mark(text, roll, refusal))
