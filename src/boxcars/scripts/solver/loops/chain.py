@@ -199,7 +199,7 @@ class Chain:
         picks = self._pull_back(values, scale)
         return dict(zip(map(self._states.__getitem__, picks), picks.values(), strict=True))
 
-    def forward(self, ways: Sequence[int], total: int) -> Chances:
+    def forward(self, ways: dict[int, int], total: int) -> Chances:
         """The results of a mixture of the starts, where nothing is shifted."""
         targets, all_ways, totals, masses = (
             self._targets,
@@ -209,8 +209,8 @@ class Chain:
         )
         self._pay_for_pass(total.bit_length())
         self._shortfalls, ends = Counter(), []
-        for state, way in zip(self._starts, ways, strict=False):
-            masses[state] += way
+        for at, way in ways.items():
+            masses[self._starts[at]] += way
         for state in reversed(self._order):
             if not (mass := masses[state]):
                 continue
@@ -243,7 +243,7 @@ class Chain:
         """The results of each start. For many, the results' ways go side by side in one number."""
         ends, size = self._of_stage(END), len(self._starts)
         if size * 8 < len(ends):
-            return [self.forward([0] * at + [1], 1) for at in range(size)]
+            return [self.forward({at: 1}, 1) for at in range(size)]
         values, scale = [0] * len(self._states), self._scale()
         width, results = scale.bit_length() // 8 + 1, [self._states[end][1] for end in ends]
         self._budget.spend(costs.products((size + len(ends)) * len(ends), 8 * width))
@@ -256,7 +256,7 @@ class Chain:
             for ways in unpacked
         ]
 
-    def scored(self, ways: Sequence[int], total: int) -> Chances | None:
+    def scored(self, ways: dict[int, int], total: int) -> Chances | None:
         """As `forward`, with a state's ways for each score side by side, if those lie close."""
         shifts = {self._states[at][1:3] for at in self._of_stage(SHIFT)}
         unit = gcd(*[number for number, _ in shifts]) or 1
@@ -275,9 +275,8 @@ class Chain:
                 held + (mass << (low - other) * 8 * width if low > other else mass),
             )
 
-        for state, way in zip(self._starts, ways, strict=False):
-            if way:
-                add(state, 0, way * scale)
+        for at, way in ways.items():
+            add(self._starts[at], 0, way * scale)
         for state in reversed(self._order):
             if state not in masses:
                 continue

@@ -26,7 +26,7 @@ def _with_score(state: State, score: int = 0, sign: int = 1) -> State:
     return (END, score + sign * state[1]) if state[0] == END else (state[0], state, score, sign)
 
 
-class Plan(NamedTuple):
+class Unexplored(NamedTuple):
     """A chain that is yet to be explored.
 
     `places` has, for the first stage of each function, which parts of a state bear on where it
@@ -50,7 +50,7 @@ class Plan(NamedTuple):
         places = frozenset(tuple(compress(one, known[one[0]])) for one in inner)
         return hash(places) if places else 0
 
-    def with_scores(self, step: Step) -> "Plan":
+    def with_scores(self, step: Step) -> "Unexplored":
         """The same chain, in which each state holds all the shifts on the way to it."""
 
         def scored(state: State) -> Leads:
@@ -59,18 +59,20 @@ class Plan(NamedTuple):
             return [_with_score(one, score, sign) for one in found], ways, total
 
         steps = [self.steps[END], *[scored] * (len(self.steps) - 1)]
-        return Plan(steps, list(map(_with_score, self.starts)), self.places, True, False, True)
+        return Unexplored(
+            steps, list(map(_with_score, self.starts)), self.places, True, False, True
+        )
 
 
 class _Follower:
     """`ended` gains the results of each step. A round ends when all are at the `entries`."""
 
-    def __init__(self, plan: Plan, ways: Sequence[int], total: int, budget: Budget) -> None:
+    def __init__(self, plan: Unexplored, ways: dict[int, int], total: int, budget: Budget) -> None:
         self._steps, self._entries, self._budget = plan.steps, plan.places.keys(), budget
         self._going: dict[int, ChanceSums] = {}
         self.ended: list[ChanceSums] = []
         starts = ChanceSums(budget)
-        starts.add(compress(plan.starts, ways), list(filter(None, ways)), total)
+        starts.add(map(plan.starts.__getitem__, ways), list(ways.values()), total)
         self._sort(starts.ways, total)
 
     def states(self) -> Iterable[State]:
@@ -133,10 +135,10 @@ class _Follower:
 
 
 def followed(
-    plan: Plan, ways: Sequence[int], total: int, kernels: Kernels, may_end: bool
+    plan: Unexplored, ways: dict[int, int], total: int, kernels: Kernels, may_end: bool
 ) -> Chances:
     """The results from a mixture of the starts, cut short if the chain has no end within reach."""
-    budget, at_first, share = kernels.budget, kernels.budget.left, sum(ways) / total
+    budget, at_first, share = kernels.budget, kernels.budget.left, sum(ways.values()) / total
     chain, mark, marks, ended = _Follower(plan, ways, total, budget), plan.mark, set[int](), 0
     while chain.left() >= kernels.risk * share or (chain.bits() and not chain.ended):
         chain.round()

@@ -16,7 +16,7 @@ from boxcars.scripts.outcomes import worth
 from boxcars.scripts.solver.kernels import Kernels
 from boxcars.scripts.solver.loops.calls import CallGraph
 from boxcars.scripts.solver.loops.chain import Chain, ChoiceComesBack, NoWayOut
-from boxcars.scripts.solver.loops.following import Plan, followed
+from boxcars.scripts.solver.loops.following import Unexplored, followed
 from boxcars.scripts.solver.loops.nested import FINAL, Call, NestedCalls
 from boxcars.scripts.solver.loops.shapes import Shapes
 from boxcars.scripts.solver.loops.stages import Stages, State, Thrower
@@ -26,8 +26,8 @@ from boxcars.scripts.solver.usage import Usage
 from boxcars.scripts.values import Anything, within_limit
 
 Arguments: TypeAlias = tuple[Anything, ...]
-# Mixtures of the starts: the ways for the first few of them, and a total.
-Shares: TypeAlias = Sequence[tuple[Sequence[int], int]]
+# Mixtures of the starts: the ways for the places of some of them, and a total.
+Shares: TypeAlias = Sequence[tuple[dict[int, int], int]]
 
 _PROBLEMS = {
     NoWayOut: "This loop can reach a point from which it could never end. Give it a way out.",
@@ -130,21 +130,25 @@ class Loops:
     ) -> list[Chances]:
         stages, size = self._of(name), len(arguments)
         starts = [stages.start(*one) for one in arguments]
-        plan = Plan(stages.steps, starts, stages.places, stages.has_tallies, stages.has_shifts)
-        shares = [mixture[1:3]] if mixture else [([0] * at + [1], 1) for at in range(size)]
+        plan = Unexplored(
+            stages.steps, starts, stages.places, stages.has_tallies, stages.has_shifts
+        )
+        shares = [({at: 1}, 1) for at in range(size)]
+        if mixture:
+            shares = [(dict(enumerate(mixture.ways)), mixture.total)]
         is_plain = not (stages.nested or stages.has_choices or stages.has_shifts)
         if is_plain and len(shares) == len(stages.entries) == 1 and self._calls.has_clock(name):
             return self._followed(plan, shares, may_end=True)
         picks = self._picks.setdefault(name, {}) if stages.has_choices else None
         return self._chained(stages, plan, shares, picks)
 
-    def _followed(self, plan: Plan, shares: Shares, may_end: bool) -> list[Chances]:
+    def _followed(self, plan: Unexplored, shares: Shares, may_end: bool) -> list[Chances]:
         if plan.has_shifts:
             plan = plan.with_scores(plan.step)
         return [followed(plan, *share, self._kernels, may_end) for share in shares]
 
     def _chained(
-        self, stages: Stages, plan: Plan, shares: Shares, picks: dict[State, int] | None
+        self, stages: Stages, plan: Unexplored, shares: Shares, picks: dict[State, int] | None
     ) -> list[Chances]:
         """Solve a chain exactly if it has an end, and otherwise follow it."""
         chain = Chain(plan.steps, plan.starts, self._budget)
@@ -163,12 +167,14 @@ class Loops:
             return self._followed(plan, shares, may_end=False)
         if not plan.has_shifts:
             found = [chain.forward(*shares[0])] if len(shares) == 1 else chain.each()
-        elif not is_ordered or not all(found := [chain.scored(*one) for one in shares]):
-            plan = plan.with_scores(cache(chain.step))
-            if is_ordered or stages.has_signs:
-                return self._chained(stages, plan, shares, None)
-            return self._followed(plan, shares, may_end=False)
-        return [reduced(one, self._budget) for one in found if one]
+        else:
+            found = [one for share in shares if is_ordered and (one := chain.scored(*share))]
+        if found:
+            return [reduced(one, self._budget) for one in found]
+        plan = plan.with_scores(cache(chain.step))
+        if is_ordered or stages.has_signs:
+            return self._chained(stages, plan, shares, None)
+        return self._followed(plan, shares, may_end=False)
 
     def _explore(
         self, chain: Chain, mark: Callable[[Iterable[State]], int] | None, may_stop: bool

@@ -27,7 +27,7 @@ _CHANGES = {"bag": "bag_of", "any": "dice_in", "single": "total_in"}
 _CALL_NANOSECONDS, _DIE_NANOSECONDS = 2_500, 110
 
 
-class Source:
+class StageSource:
     """`names` holds all that the Python refers to. `drawn_from` has the deck of each hand."""
 
     def __init__(self, shapes: Shapes) -> None:
@@ -98,9 +98,8 @@ class Source:
         if isinstance(node, tree.RecordOf):
             operands = self._shapes.operands(node, False)
             fields = dict(zip(node.names, self._each(operands), strict=True))
-            text = (
-                f"({self.held(node.layout)}, {', '.join(map(fields.get, names_in(node.layout)))})"
-            )
+            parts = [self.held(node.layout), *map(fields.__getitem__, names_in(node.layout))]
+            text = f"({', '.join(parts)})"
             is_nested = any("record" in self._program.kinds.fields[name] for name in fields)
             return self.changed(f"checked_record({text})" if is_nested else text, "single", wanted)
         if isinstance(node, Apply) and (quick := self._on_numbers(node) or self._on_bags(node)):

@@ -12,7 +12,7 @@ from boxcars.notation.tree import Number
 from boxcars.scripts import kinds, tree
 from boxcars.scripts.solver.loops.hoisting import RollHoister, StateHoister
 from boxcars.scripts.solver.loops.shapes import GOES_ON, Shapes, is_choice, let
-from boxcars.scripts.solver.loops.source import Form, Source
+from boxcars.scripts.solver.loops.source import Form, StageSource
 from boxcars.scripts.solver.lowering import LoweredFunction, value_of
 from boxcars.scripts.solver.rows import Chances
 from boxcars.scripts.solver.usage import field_key
@@ -48,7 +48,7 @@ class Stages:
 
     def __init__(self, shapes: Shapes, name: str, thrower: Thrower, is_bold: bool) -> None:
         self._shapes, self._thrower, self._is_bold = shapes, thrower, is_bold
-        self._program, self._source = shapes.program, Source(shapes)
+        self._program, self._source = shapes.program, StageSource(shapes)
         self._name, self._as_dice = name, name in shapes.usage.as_dice
         self.entries: dict[str, _Stage] = {}
         self.has_choices = self.has_shifts = self.has_signs = False
@@ -211,7 +211,8 @@ class Stages:
             options = ", ".join([self._tail(one, known) for one in node.arguments])
             return [f"return ({options}), None, {node.at}"]
         assert isinstance(node, Choose)
-        slot, form = node.name.slot, "bag" if node.among else "any"
+        form: Form = "bag" if node.among else "any"
+        slot = node.name.slot
         given = source.text(node.source, form)
         if node.among:
             given = f"{source.placed(cache(source.bags.parts), node.at)}({given})"
