@@ -92,6 +92,14 @@ def test_a_level_keeps_wounds_and_spent_slots_and_is_one_undo():
         assert game.verify().ok
 
 
+def test_another_class_takes_the_place_of_the_first():
+    with playing("5e", ODO, "hurt Odo 4", "set Odo --class Fighter") as game:
+        now = counters(game, "Odo")
+        assert (now["HP"], now["Hit Dice"], "Slot1" in now) == ("24/28", "3/3/d10", False)
+        assert game.sheet("Odo")["trained"].keys() == {"STR save", "CON save", "Medicine"}
+        assert list(moves(game, "Odo")) == ["Second Wind"]
+
+
 def test_a_level_brings_no_one_round():
     with playing("5e", ODO, "hurt Odo 24", "level Odo") as game:
         assert (counters(game, "Odo")["HP"], game.sheet("Odo")["state"]) == ("0/31", "dying")

@@ -11,7 +11,6 @@ from boxcars.campaign.views.sheets import SheetView
 from boxcars.core.characters.classes import bare_numbers
 from boxcars.errors import Refusal
 from boxcars.kit import Character, Table, common
-from boxcars.kit.game.counters import gap_after
 from boxcars.kit.game.sheet_values import short_name
 from boxcars.kit.play.common import AC, HP, LEVEL
 from boxcars.kit.play.host import HostGame
@@ -77,7 +76,7 @@ class Draft:
         return [NumberBox(f"skill:{name}", name, own.get(name), 0) for name in names]
 
     def numbers(self, made: Mapping[str, int] = {}) -> list[NumberBox]:
-        """Life, AC and the game's plain numbers. `made` has what a class makes of them."""
+        """Life, AC and the game's plain numbers. Each follows `made` until it is typed."""
         game, life = self.game, self.game.life
         plain = [name for name in game.numbers if self._default(name) is not None]
         names = [] if game.rules else [life.counter, *[AC] * (not life.armour)]
@@ -88,8 +87,7 @@ class Draft:
             NumberBox(
                 f"counter:{name}",
                 "Hit points" if name == HP else name,
-                self.held(name),
-                None if self.sheet else made.get(name, self._default(name)),
+                usual=made.get(same(name, made) or name, self.held(name) or self._default(name)),
             )
             for name in dict.fromkeys(names)
         ]
@@ -124,8 +122,8 @@ class Draft:
                 wounds = now.max - now.value
                 left = now.value if now.value <= 0 else max(number - wounds, 1)
                 yield f"{name}={min(left, number)}/{number}"
-            elif number is not None or now:
-                yield f"{name}{gap_after(name)}{'none' if number is None else number}"
+            elif number is not None:
+                yield f"{name}={number}"
 
     def _wears(self) -> str | None:
         picks, suits = self.picks, self.book.suits

@@ -167,6 +167,8 @@ def in_step(table: Table, who: Character, besides: Collection[str] = ()) -> Iter
     was, now = ({k: one for k, one in x.items() if not same(k, besides)} for x in (was, now))
     _move(table, who, was, now)
     is_new = calling is not old
+    if is_new and old:
+        Learner(table, who).give_up(old)
     if calling and (is_new or level_of(who) > level):
         if taken := Learner(table, who).take_what_is_due(0 if is_new else level):
             table.tell(who, f"{who} now has {listed(taken)}.")

@@ -14,7 +14,7 @@ from boxcars.core.upkeep import require_own_upkeep
 from boxcars.errors import Command
 from boxcars.kit import Arg, Character, Refusal, Table, common
 from boxcars.kit.game.boosts import payers
-from boxcars.kit.game.saved import SavedRoll, saved_rolls
+from boxcars.kit.game.saved import SavedRoll, drop_saved, saved_rolls
 from boxcars.kit.game.sheet_values import SheetNumbers
 from boxcars.kit.parts.rule_parts import rules_of
 from boxcars.kit.play.common import LEVEL
@@ -127,6 +127,19 @@ class Learner:
             if (old := put_saved(table, who, move)) and old.wording != move.wording:
                 table.tell(who, f"That replaces {old.name}, which was {old.wording}.")
         return moves
+
+    def give_up(self, calling: Calling) -> None:
+        """Forget what a class that they no longer have gave them."""
+        given = [
+            name
+            for name, one in self.book.moves.items()
+            if one.given and calling.name in one.classes and not self.is_theirs(one)
+        ]
+        moves = [move.name for name in given for move in self.moves_of(name, self.book.moves[name])]
+        for one in saved_rolls(self._table.documents, self._who.id):
+            if one.name in moves:
+                drop_saved(self._table.documents, self._who.id, one)
+                self._table.tell(self._who, f"{self._who} no longer has {one.name}.")
 
     def take_what_is_due(self, since: int) -> list[str]:
         """What their class is given after that level, and new ways to make what they have."""
