@@ -70,6 +70,13 @@ def test_a_refusal_says_what_is_large_and_blames_no_loop_that_is_not_there():
         distribution("choose x from 1..9000; choose y from 1..9000; x * y", wait=0.01)
 
 
+def test_no_one_waits_for_a_loop_that_no_roll_gets_out_of(monkeypatch):
+    monkeypatch.setattr("boxcars.odds.budget.SCRIPT_SECONDS", 0.02)
+    monkeypatch.setattr("boxcars.notation.limits.MAX_STEPS", 2_000)
+    with pytest.raises(TooLarge, match="loop in f may never end"):
+        distribution("def f(n) = if n = 0 then 0 else f(n + 1); f(1)")
+
+
 def test_long_work_ends_by_the_clock_or_when_it_holds_too_much(monkeypatch):
     with pytest.raises(OverBudget, match="too long"):
         WatchedBudget(100, 0, print).spend(1e9)

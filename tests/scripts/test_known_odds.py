@@ -168,7 +168,6 @@ def test_odds_that_have_no_meaning_are_refused(text, problem):
 @pytest.mark.parametrize(
     ("text", "limit"),
     [
-        ("def f(n) = if n = 0 then 0 else f(n + 1); f(1)", "loop in f may never end"),
         ("let p = 9000d6; {a: count(p, 1), b: count(p, 2), c: count(p, 3)}", "It has 9000d6"),
         ("total(repeat(9000, 9000d6))", "fractions would be too long"),
         ("9 ^ 9 ^ 9", "18 digits"),
@@ -179,8 +178,6 @@ def test_odds_that_have_no_meaning_are_refused(text, problem):
         ("let x = 1\n" * 1001 + "x", "10,000 characters"),
     ],
 )
-def test_too_much_is_refused_with_its_limit(text, limit, monkeypatch):
-    monkeypatch.setattr("boxcars.odds.budget.SCRIPT_SECONDS", 0.02)
-    monkeypatch.setattr("boxcars.notation.limits.MAX_STEPS", 20_000)
+def test_too_much_is_refused_with_its_limit(text, limit):
     with pytest.raises(TooLarge, match=limit):
         distribution(text)
