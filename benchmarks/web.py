@@ -197,6 +197,10 @@ def against_earlier() -> None:
         odos = [one.player("Odo") for one in tables]
         pages = {"A cleric's sheet": (odos, "/")}
         weigh()
+        for one in both:
+            one.command("turns start")
+        pages = {"In a fight": (odos, "/"), "The GM's, too": (gms, "/")}
+        weigh()
         sheet = odos[0].get("/").headers["location"]
         compare("  Drawing it, in ms", LOADS, [partial(page_load, one, sheet) for one in odos])
 

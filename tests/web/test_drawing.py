@@ -49,5 +49,13 @@ def test_an_own_rules_pools_stay_on_the_card(tmp_path):
 def test_the_bundles_are_those_of_the_modules():
     modules = sorted((Path(web.__file__).parent / "scripts").glob("*.js"), key=lambda one: one.name)
     digest = sha256("".join(one.read_text("utf-8") for one in modules).encode()).hexdigest()
-    for name in ("table.js", "feed.js", "lab.js", "editor.js"):
+    for name in (
+        "table.js",
+        "feed.js",
+        "aiming.js",
+        "fight.js",
+        "upload.js",
+        "lab.js",
+        "editor.js",
+    ):
         assert digest.encode() in assets.files()[name], "Run scripts/editor/build-pages."

@@ -84,7 +84,7 @@ def create_app(server: ServerState) -> ASGIApp:
         exception_handlers={Exception: _explain},
         # Pages only. Streams must not be held back, and a compressed secret shows in the length.
         compression_config=CompressionConfig(
-            "gzip", gzip_compress_level=4, exclude="^/(api|ui|static|invite|screen|export|backup)"
+            "gzip", gzip_compress_level=6, exclude="^/(api|ui|static|invite|screen|export|backup)"
         ),
         openapi_config=None,
         logging_config=None,

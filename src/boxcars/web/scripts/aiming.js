@@ -1,10 +1,9 @@
 // A sheet's numbers and a move's targets: the odds on each, and the bar that says how they roll.
 
-import { $, $$, coalesced, on, pause, remembered } from "./dom.js";
-import { argumentOf, gather, keepHeld, labelAim, resetControl, stateOf } from "./controls.js";
-import { complain } from "./forms.js";
-import { post } from "./page.js";
-import { chooseTab } from "./widgets.js";
+import {
+  $, $$, argumentOf, chooseTab, coalesced, complain, gather, keepHeld, labelAim, on, pause, post,
+  remembered, resetControl, stateOf,
+} from "./table.js";
 
 const MOST_ODDS = 200;
 const isTicked = (control) => control.matches("[type=checkbox], [type=radio]");

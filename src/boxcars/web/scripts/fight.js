@@ -1,10 +1,9 @@
 // The GM's desk: ticking fighters in the order, choosing whose stat block shows, finding monsters.
 
-import { $, $$, coalesced, fill, on, pause, table, whenRedrawn } from "./dom.js";
-import { actionOf } from "./controls.js";
-import { go, refresh, say, UNREACHABLE } from "./page.js";
-import { letGo } from "./taps.js";
-import { chooseTab } from "./widgets.js";
+import {
+  $, $$, actionOf, chooseTab, coalesced, fill, go, letGo, on, pause, refresh, say, table,
+  UNREACHABLE, whenRedrawn,
+} from "./table.js";
 
 // The order's ticked boxes, in the order in which they were ticked.
 let ticked = [];

@@ -8,8 +8,6 @@ import {
 import { go, post, refresh, say, showCard } from "./page.js";
 import { DOUBLE_TAP_MS, holding } from "./taps.js";
 
-const FILE_CHANGED = "has changed or moved since you chose it. Nothing was read. Choose it again.";
-
 export function complain(form, message = "") {
   const slot = $('[data-slot="error"]', form);
   slot?.classList.toggle("pointing", message.includes("^"));
@@ -26,31 +24,7 @@ export function isReady(form, submitter) {
 }
 
 // Each tap is a request of its own. Only the retries within `post` share a key.
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-
-// A browser notes a file's size when it is chosen. If the file is edited afterwards, Firefox
-// would upload it cut to that size, and Chromium would fail as if the network were down.
-async function upload(address, query, input) {
-  const [file] = input.files;
-  const { largest } = input.dataset;
-  if (file.size > largest) {
-    input.value = "";
-    return { error: `${file.name} is larger than ${largest / 1e6} MB. Split it into several files.` };
-  }
-  const bytes = await file.arrayBuffer().catch(() => null);
-  if (bytes?.byteLength !== file.size) {
-    input.value = "";
-    return { error: `${file.name} ${FILE_CHANGED}` };
-  }
-  // The same file, sent again after a lost answer, is the same request.
-  const state = stateOf(input);
-  const sent = new URLSearchParams({ ...query, file: file.name });
-  const again = `${sent} ${file.size} ${file.lastModified}`;
-  const key = state[again] ?? newKey();
-  const reply = await post(`${address}?${sent}&key=${key}`, bytes, { acts: true });
-  state[again] = reply.lost ? key : null;
-  return reply;
-}
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 // A report is of the file that was chosen then.
 on("change", "[type=file]", ({ form }) => {
@@ -69,7 +43,10 @@ async function deliver(form, submitter, body) {
   const chooser = $("[type=file]", form);
   // A file stands in for any text that was pasted beside it.
   if (chooser?.files.length)
-    return upload(form.dataset.post, { ...body.arguments, text: "" }, chooser);
+    return import("./upload.js").then(
+      ({ upload }) => upload(form.dataset.post, { ...body.arguments, text: "" }, chooser),
+      () => ({ error: "The table cannot be reached. Check your connection, then reload this page." }),
+    );
   if (submitter?.dataset.post) return post(submitter.dataset.post, body, { acts: true });
   if (form.dataset.post) return post(form.dataset.post, body.arguments, { acts: true });
   if (form.dataset.ask) return post("/ui/ask", body);

@@ -8,6 +8,8 @@ const UNANSWERED =
   "No answer came, so this may have happened or not. Check your connection and the log " +
   "before you try again.";
 const IS_A_QUESTION = 409;
+// The scripts of a later version, after a restart, would act on each tap a second time.
+const STATIC = new URL(".", import.meta.url).pathname;
 
 // Only a request that is safe to repeat is given more than one try.
 // Where it `acts`, the server may have done so though its answer was lost.
@@ -42,6 +44,19 @@ export function go(address, words) {
   location.assign(address);
 }
 
+// Loads the styles and scripts of a fetched page that this one lacks.
+export function bring(fetched) {
+  const loading = $$("link[rel=stylesheet], script[src]", fetched).map((one) => {
+    const address = one.getAttribute("href") ?? one.getAttribute("src");
+    if (!address.startsWith(STATIC)) return null;
+    if (one.src) return import(address);
+    if ($(`link[href="${address}"]`)) return null;
+    const link = document.head.appendChild(element("link", { rel: "stylesheet", href: address }));
+    return new Promise((done) => (link.onload = link.onerror = done));
+  });
+  return Promise.allSettled(loading);
+}
+
 export const refresh = coalesced(async () => {
   // A page that is being filled in or read keeps only its frame up to date.
   const address = $("main[data-live]") ? location.href : "/ui/frame";
@@ -59,6 +74,7 @@ export const refresh = coalesced(async () => {
   if (!reply.ok) return;
   page.stale = false;
   const fresh = new DOMParser().parseFromString(html, "text/html");
+  if (address !== "/ui/frame") await bring(fresh);
   const { watched } = fresh.body.dataset;
   if (watched) document.body.dataset.watched = watched;
   else delete document.body.dataset.watched;

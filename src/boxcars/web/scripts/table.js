@@ -1,11 +1,12 @@
-// What every page loads. The lab and the editor come on top of it, and import its tools from here.
+// What every page loads. A page's own modules come on top of it, and import its tools from here.
 
 import "./widgets.js";
 import "./dice-box.js";
-import "./aiming.js";
-import "./fight.js";
 import "./feed.js";
 
-export { enter } from "./controls.js";
-export { $, $$, coalesced, element, fill, on, pause } from "./dom.js";
-export { go, post } from "./page.js";
+export { actionOf, argumentOf, enter, gather, keepHeld, labelAim, resetControl, stateOf } from "./controls.js";
+export { $, $$, coalesced, element, fill, on, pause, remembered, table, whenRedrawn } from "./dom.js";
+export { complain, newKey } from "./forms.js";
+export { go, post, refresh, say, UNREACHABLE } from "./page.js";
+export { letGo } from "./taps.js";
+export { chooseTab } from "./widgets.js";

@@ -3,7 +3,7 @@
 import { $, $$, coalesced, fill, on, parse, remembered, whenRedrawn } from "./dom.js";
 import { enter, gather } from "./controls.js";
 import { complain, isReady, send, showPreviews } from "./forms.js";
-import { go, post } from "./page.js";
+import { bring, go, post } from "./page.js";
 import { letGo } from "./taps.js";
 
 function arrange() {
@@ -88,8 +88,10 @@ on("click", "a[data-dialog]", async (link, event) => {
     (reply) => reply.text(),
     () => "",
   );
-  const form = $("#form", parse(html));
+  const fetched = parse(html);
+  const form = $("#form", fetched);
   if (!form) return go(link.href);
+  await bring(fetched);
   const dialog = $("#dialog");
   dialog.lastElementChild.replaceChildren(form);
   // Beside the GM's order a move is aimed with the order still in reach.

@@ -8,8 +8,8 @@ from pathlib import Path
 
 _FOLDER = Path(__file__).parent.parent / "static"
 MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_STYLES = ("base", "controls", "layout", "table", "fight", "sheet", "scene")
-"""Served as one sheet. A later one overrides an earlier."""
+_STYLES = ("base", "controls", "layout", "table", "life", "scene")
+"""Every page has these, as one sheet. A later one overrides an earlier."""
 
 
 def digest(data: bytes) -> str:
@@ -29,8 +29,8 @@ def files() -> dict[str, bytes]:
         for file in sorted(_FOLDER.rglob("*"))
         if file.suffix in MEDIA_TYPES
     }
-    found["styles.css"] = _tight(b"".join(found.pop(f"{name}.css") for name in _STYLES))
-    return found
+    found["styles.css"] = b"".join(found.pop(f"{name}.css") for name in _STYLES)
+    return {name: _tight(one) if name.endswith(".css") else one for name, one in found.items()}
 
 
 @cache

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 import jinja2
+import jinja2.ext
 import msgspec
 from markupsafe import Markup
 
@@ -52,10 +53,18 @@ def headed(explanation: str) -> tuple[str, str, str]:
     return (explanation, "", "") if ". " in parts[0] else parts
 
 
+class _Unindented(jinja2.ext.Extension):
+    """Indentation is for those who read the templates, and is not sent."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"(?m)^ +", "", source)
+
+
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_HERE / "templates"),
+        extensions=[_Unindented],
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
