@@ -13,11 +13,12 @@ from boxcars.core.rolls.saving import MAX_SAVED
 from boxcars.errors import Refusal
 from boxcars.formula import outline
 from boxcars.kit import Character, Table
+from boxcars.kit.game.boosts import rank_of
 from boxcars.kit.game.checks import any_skill
 from boxcars.kit.game.saved import SavedRoll
 from boxcars.kit.game.tagging import read_tagging
 from boxcars.kit.game.tags import Tagging
-from boxcars.text import fold, listed
+from boxcars.text import fold, listed, same
 from boxcars.text.values import MAX_NAME, read_name
 
 _ALIKE = bytes.maketrans(b"13456789", b"22222222")
@@ -73,6 +74,18 @@ class MoveMaker:
         self.plain_d20s += draft.to_hit is None
         return f"1d20{f'{draft.to_hit:+}' if draft.to_hit else ''} >= @target.{AC}"
 
+    def _with_boost(self, move: SavedRoll) -> SavedRoll:
+        """A spell that the game lists gains from a higher slot what the game's does."""
+        from boxcars.core.characters.learning import book_in
+
+        known = book_in(self._table).moves
+        recipe = known.get(same(move.name, known) or "")
+        if not (recipe and recipe.boost and bool(recipe.times) == bool(move.routine)):
+            return move
+        if move.routine:
+            return replace(move, boost=move.routine[0].rpartition(" x")[0])
+        return replace(move, boost=recipe.boost) if move.damage or move.heal else move
+
     def _checked(self, owner: Character, move: SavedRoll, made: dict[str, SavedRoll]) -> SavedRoll:
         """As `save` would check it."""
         if not (move.name and move.name.isprintable()):
@@ -119,6 +132,8 @@ class MoveMaker:
                 "then": "" if draft.then in lost else draft.then and _cut(draft.then),
             }
             move = SavedRoll(**given, imported=True, order=(self._table.entry, len(made)))
+            if not owner.monster and rank_of(move.cost):
+                move = self._with_boost(move)
             try:
                 made[name] = self._checked(owner, move, made)
                 names.add(fold(name))
