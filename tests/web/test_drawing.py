@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from boxcars import Campaign, web
 from boxcars.campaign import Rulebook
 from boxcars.kit.state.actor import GM
-from boxcars.web.views import assets, cards
+from boxcars.web.views import cards
 from boxcars.web.views.page import PageContext
 from tests.kit.test_screens import MAIL
 from tests.table import sample_campaign
@@ -58,4 +58,5 @@ def test_the_bundles_are_those_of_the_modules():
         "lab.js",
         "editor.js",
     ):
-        assert digest.encode() in assets.files()[name], "Run scripts/editor/build-pages."
+        bundle = (Path(web.__file__).parent / "static" / name).read_text("utf-8")
+        assert digest in bundle, "Run scripts/editor/build-pages."

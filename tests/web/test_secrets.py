@@ -130,6 +130,8 @@ def bodies(route, request):
         body["dice"] = []  # The follow-up may be a roll, which would fall differently in each.
     if route.path.startswith("/api/ask/"):
         body["dice"] = None  # Odds refuse dice.
+    if route.path == "/ui/odds":
+        return {"rolls": [body | {"action": request.action}]}
     return body if route.path.startswith("/api/") else body | {"action": request.action}
 
 

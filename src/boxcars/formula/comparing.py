@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from boxcars.errors import Refusal
+from boxcars.formula import outline
 from boxcars.formula.programs import is_anydice, may_hold_anydice, outside_calls
 from boxcars.formula.titles import TEXT, TEXT_OR_COMMENT
 from boxcars.text.patterns import pattern
@@ -30,6 +32,10 @@ _SCRIPT_LINE = pattern(
 _DECLARED = pattern(r"\b(?:ask|def|let|choose)\s+(\w+)")
 _OWN_HEADING = pattern(r"[\s_]*(?:ask|grades|def)\s")
 _WORD = pattern(r"(?<![\w@.-])[^\W\d]\w*|(?<=[\w) ]-)[^\W\d]\w*")
+_LIKE_A_COMMAND = pattern(
+    r"(?!(?:let|choose|given|if|not)\b)[a-z][\w.-]* +(?!(?:and|or)\b|d[0-9%f({])(?:--)?[a-z]"
+)
+_BLANK = pattern(r"\{[a-z][\w.-]*\}")
 _GOES_ON = pattern(r"(?:[*/=<>,:^({]|\s[-+]|(?:^|\s)(?:and|or))[^\S\n]*\n")
 
 
@@ -72,7 +78,7 @@ def _with_borrowers(pieces: list[ComparedRoll], question: str) -> list[ComparedR
     for piece in pieces:
         code = _masked(piece.text, _TEXT_OR_COMMENT).lower()
         own = set(_DECLARED.findall(code))
-        if names.isdisjoint(set(_WORD.findall(code)) - own) or _OWN_HEADING.match(code):
+        if names.isdisjoint(set(_WORD.findall(code)) - own) or _stands_alone(piece.text, code):
             if own:
                 lender, names = len(found), own
             found.append(piece)
@@ -85,6 +91,17 @@ def _with_borrowers(pieces: list[ComparedRoll], question: str) -> list[ComparedR
             text = f"{text[:end]}\n{text[end + 1 :]}"
         found[lender:] = [ComparedRoll(found[lender].text + text[len(found[lender].text) :], start)]
     return found
+
+
+def _stands_alone(text: str, code: str) -> bool:
+    """It may only happen to have a word in common with the script before it."""
+    if _OWN_HEADING.match(code) or _LIKE_A_COMMAND.match(code):
+        return True
+    try:
+        outline(_BLANK.sub("1", text))
+    except Refusal:
+        return False
+    return True
 
 
 def has_script_lines(text: str) -> bool:

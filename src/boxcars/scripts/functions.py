@@ -20,6 +20,7 @@ from boxcars.scripts.values import (
     as_pool,
     as_single,
     described,
+    field_of,
     too_many_digits,
     within_limit,
 )
@@ -140,7 +141,7 @@ FUNCTIONS: dict[str, Function] = {
     "each option": Function(_each_option, _POOL, "made"),
     "all options": Function(_options, ("made",), "made"),
     "deck of": Function(pools.deck, ("made", "pool"), "dice"),
-    "field of each": Function(pools.field_of_each, ("pool", "made"), "dice"),
+    "field of each": Function(field_of, ("pool", "made"), "dice"),
     # These are only in a script that is reduced for the solver.
     "mapped": Function(pools.mapped, ("pool", "made"), "dice"),
     "matching records": Function(pools.matches, _POOL_AND_NUMBER, "dice"),

@@ -57,7 +57,20 @@ export function bring(fetched) {
   return Promise.allSettled(loading);
 }
 
-export const refresh = coalesced(async () => {
+// The latest entry that the page was drawn with, and the latest that it should be.
+let [drawn, wanted] = [0, 0];
+
+// One's own entry is heard of twice, in the answer and in the feed, and is drawn once.
+export function catchUp(entry) {
+  wanted = Math.max(wanted, entry);
+  return redraw();
+}
+
+export const refresh = () => catchUp(Infinity);
+
+const redraw = coalesced(async () => {
+  if (wanted <= drawn) return;
+  wanted = 0;
   // A page that is being filled in or read keeps only its frame up to date.
   const address = $("main[data-live]") ? location.href : "/ui/frame";
   page.stale = true;
@@ -75,7 +88,8 @@ export const refresh = coalesced(async () => {
   page.stale = false;
   const fresh = new DOMParser().parseFromString(html, "text/html");
   if (address !== "/ui/frame") await bring(fresh);
-  const { watched } = fresh.body.dataset;
+  const { cursor, watched } = fresh.body.dataset;
+  drawn = +cursor || 0;
   if (watched) document.body.dataset.watched = watched;
   else delete document.body.dataset.watched;
   steadily(() => {

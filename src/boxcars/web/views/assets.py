@@ -10,6 +10,7 @@ _FOLDER = Path(__file__).parent.parent / "static"
 MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _STYLES = ("base", "controls", "layout", "table", "life", "scene")
 """Every page has these, as one sheet. A later one overrides an earlier."""
+_NOTES = rb"\A/\* Made by scripts/editor/build-pages.*\n|(?m:^<!--.*-->\n)"
 
 
 def digest(data: bytes) -> str:
@@ -30,7 +31,10 @@ def files() -> dict[str, bytes]:
         if file.suffix in MEDIA_TYPES
     }
     found["styles.css"] = b"".join(found.pop(f"{name}.css") for name in _STYLES)
-    return {name: _tight(one) if name.endswith(".css") else one for name, one in found.items()}
+    return {
+        name: _tight(one) if name.endswith(".css") else re.sub(_NOTES, b"", one)
+        for name, one in found.items()
+    }
 
 
 @cache

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, lru_cache
 from pathlib import Path
@@ -106,22 +105,16 @@ def part(file: str, macro: str, /, *values: Any) -> str:
     return str(getattr(_environment().get_template(f"parts/{file}.html").module, macro)(*values))
 
 
-@dataclass(frozen=True)
-class _Work:
-    """Something to make. Two are alike if their keys are."""
-
-    key: Hashable
-    make: Callable[[], Any] = field(compare=False)
-
-
 @lru_cache(maxsize=512)
-def _made(work: _Work) -> Any:
-    return work.make()
+def _place_for(key: Hashable) -> list[Any]:
+    return []
 
 
 def kept(key: Hashable, make: Callable[[], T]) -> T:
     """What `make` gives, which must depend on nothing but the key."""
-    made: T = _made(_Work(key, make))
+    if not (place := _place_for(key)):
+        place.append(make())
+    made: T = place[0]
     return made
 
 
@@ -131,7 +124,7 @@ def kept_part(file: str, macro: str, /, *values: Any) -> Markup:
     read = msgspec.json.encode(
         values, enc_hook=lambda one: str(one) if isinstance(one, str) else id(one)
     )
-    return kept((file, macro, read), lambda: Markup(part(file, macro, *values)))
+    return kept((file, macro, read), lambda: (Markup(part(file, macro, *values)), values))[0]
 
 
 def entry_card(outcome: Outcome, *, undoable: bool) -> str:
