@@ -147,6 +147,14 @@ def test_ticks_serve_harm_and_tags_and_what_was_tapped_stays_put(room, table, ho
     tap(gm, "Retire the fallen")
     expect(gm.locator(".fighter")).to_have_count(8)
 
+    tap(gm, "Dice", "tab")
+    tap(gm, "Only me", "radio")
+    gm.goto(named(table.address))
+    gm.get_by_label("Dice text").fill("1d6+70")
+    gm.keyboard.press("Enter")
+    expect(latest(gm)).to_contain_text("1d6+70")
+    assert hoard.log()[-1].hidden
+
 
 def words_of(table, books, shown):
     """Of the stat block on the desk, when that fighter's row is tapped."""

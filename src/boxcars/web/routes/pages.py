@@ -31,6 +31,17 @@ def static(request: litestar.Request[Any, Any, Any]) -> Reply:
     return Reply(body, media_type=assets.MEDIA_TYPES[PurePath(name).suffix], headers=headers)
 
 
+def _gms_tools(view: PageContext) -> dict[str, Any]:
+    return {
+        "encounters": view.campaign.encounters(),
+        "has_bestiary": view.campaign.has_bestiary(),
+        "tools": cards.monster_tools(view, [one for one in view.party if one.monster]),
+        "newcomers": buttons.newcomers(view),
+        "saved": view.shared_rolls,
+        "countdowns": view.campaign.countdowns(),
+    }
+
+
 @route("GET /", any_time=True)
 def first(ctx: RequestContext) -> Reply:
     if ctx.campaign.sheetless:
@@ -38,17 +49,14 @@ def first(ctx: RequestContext) -> Reply:
     view = PageContext(ctx, feed=ctx.by.gm)
     if ctx.by.gm:
         desk = desks.desk(view, ctx.text("show"), ctx.text("during"))
+        # A desk's other tabs are drawn only once one of them has been opened.
+        with_tools = desk is None or bool(ctx.text("tools"))
         return view.draw(
             "desk.html" if desk else "gm.html",
             desk=desk,
             cards=[] if desk else [cards.card(view, one) for one in view.party],
-            encounters=ctx.campaign.encounters(),
-            has_bestiary=ctx.campaign.has_bestiary(),
-            tools=cards.monster_tools(view, [one for one in view.party if one.monster]),
-            newcomers=buttons.newcomers(view),
-            saved=view.shared_rolls,
             tallies=ctx.campaign.tallies(),
-            countdowns=ctx.campaign.countdowns(),
+            **(_gms_tools(view) if with_tools else {}),
         )
     return Redirect(render.sheet_address(view.mine[0].id) if view.mine else "/characters")
 

@@ -75,5 +75,9 @@ on("keydown", "#dice-box textarea", (box, event) => {
   $(".roll-bar .primary", box.form).click(); // As a click, so that a double press acts once.
 });
 
-if (boxSecrecy()) boxSecrecy().value = remembered("hidden") ?? "";
-whenRedrawn(arrangeSaved);
+// The box may come later than the page.
+let shownBox;
+whenRedrawn(() => {
+  if (shownBox !== (shownBox = $("#dice-box")) && shownBox) boxSecrecy().value = remembered("hidden") ?? "";
+  arrangeSaved();
+});

@@ -99,9 +99,24 @@ addEventListener("shown", ({ detail: part }) => {
   fromThePanel();
 });
 
+// The address says what the desk is drawn with.
+function askFor(parts) {
+  const query = { ...Object.fromEntries(new URLSearchParams(location.search)), ...parts };
+  history.replaceState(null, "", `?${new URLSearchParams(query)}`);
+}
+
+function fillOpenTab() {
+  if (!$(".leaf > [role=tabpanel]:not([hidden]):empty") || location.search.includes("tools=")) return;
+  askFor({ tools: 1 });
+  refresh();
+}
+
+addEventListener("shown", fillOpenTab);
+fillOpenTab();
+
 on("click", "[data-show]", async ({ dataset }) => {
   closePanel();
-  history.replaceState(null, "", `?${new URLSearchParams({ show: dataset.show, during: $("#desk").dataset.moment })}`);
+  askFor({ show: dataset.show, during: $("#desk").dataset.moment });
   if ($("#panel-block").hidden) chooseTab($("#tab-block"));
   await refresh();
   const named = $$(".block [data-name]").findLast((one) => dataset.passage && one.dataset.name === dataset.passage);
