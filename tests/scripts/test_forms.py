@@ -26,6 +26,8 @@ DECK = 'deck(suit: {"cups", "coins"}, rank: 1..3)'
         ("let p = 2d4; reroll(p, p)", "2d4"),
         ("let p = 2d1; choose die from p; reroll(p, die, 1d4)", "1 + 1d4"),
         ("reroll(sized(1d4, 2d6), 1)", "1d4ro1 + 2d6ro1"),
+        ("ask s = 4; reroll(sized(1d4, 1d(s)), 1)", "2d4ro1"),
+        ("let p = reroll(sized(1d2, 1d4), 1); reroll(p, >= 0)", "1d2 + 1d4"),
         ("let p = repeat(2, 2d2); reroll(p, >= 0)", "4d2"),
         ("let x = 1d6; given x > 2; given x != 5; x", "d{3,4,6}"),
         ("def f() = let x = 1d6; given x > 1; x; f() + f()", "2d{2..6}"),

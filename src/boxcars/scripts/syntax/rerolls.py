@@ -20,6 +20,8 @@ class Rerolls:
 
     def __init__(self, parser: ScriptParser, origins: Origins) -> None:
         self._parser, self._origins = parser, origins
+        self._sizes: set[tree.Node | None] = set()
+        """Those of the sized dice in the pool that was last looked into."""
 
     def written_out(self, node: tree.Node) -> tree.Node:
         if not isinstance(node, tree.OfItsDice):
@@ -44,10 +46,7 @@ class Rerolls:
         die = self.written_out(named_die[0]) if named_die else self._die(pool, call, way_out)
         fresh: tree.Node
         if die is _SIZED:
-            old = self._parser.new_name(tree.UNSEEN, at)
-            size = tree.FieldOf(old, "size", at=at)
-            face = tree.VariableDice((Number(1), size), "size", (), None, (), at=at)
-            fresh = tree.Each(old, part, self._with_size(face, size, at), at=at)
+            fresh = self._of_their_sizes(part, at)
         elif isinstance(one := _opened(die, at), tree.VariableDice) and _is_one_die(one):
             fresh = replace(one, parts=(number, *one.parts[1:]), at=at)
         else:
@@ -55,6 +54,24 @@ class Rerolls:
         kept = tree.Apply("without", (whole, part), at=at)
         values = self.written_out(pool), self.written_out(chosen)
         return tree.Let((whole, part), values, tree.Apply("pool", (kept, fresh), at=at), at=at)
+
+    def _of_their_sizes(self, part: tree.Name, at: int) -> tree.Node:
+        """A new die for each of these sized ones, the smallest first."""
+        sizes, size = tree.FieldOf(part, "size", at=at), self._parser.new_name(tree.UNSEEN, at)
+
+        def one(size: tree.Node) -> tree.Node:
+            face = tree.VariableDice((Number(1), size), "size", (), None, (), at=at)
+            return self._with_size(face, size, at)
+
+        known_sizes = sorted(one.value for one in self._sizes if isinstance(one, Number))
+        if not known_sizes or len(known_sizes) < len(self._sizes):
+            return tree.Each(size, sizes, one(size), at=at)
+        # The solver does far better with a count of each size than with one die after another.
+        rolls = []
+        for known in map(Number, known_sizes):
+            number = tree.Apply("count", (sizes, tree.Apply("test =", (known,), at=at)), at=at)
+            rolls.append(tree.Repeat(number, one(known), at=at))
+        return tree.Apply("pool", tuple(rolls), at=at)
 
     def _part_in(self, test: tree.Node) -> tree.Node | None:
         """What was read as a test may be some dice, such as `lowest(p)`."""
@@ -85,11 +102,8 @@ class Rerolls:
         die, at = self._die(pool, call, way_out), call.at
         if die is _SIZED:
             return self.written_out(pool)
-        if not isinstance(die, tree.VariableDice) or (
-            die.sides != "size" and not isinstance(die.sides, int)
-        ):
+        if (size := _size_of(die)) is None:
             raise self._parser.error("sized needs dice with a size, as in sized(2d6, 1d8).", at)
-        size = Number(die.sides) if isinstance(die.sides, int) else die.parts[1]
         face = self._parser.new_name(tree.UNSEEN, at)
         return tree.Each(face, self.written_out(pool), self._with_size(face, size, at), at=at)
 
@@ -98,7 +112,8 @@ class Rerolls:
 
     def _die(self, pool: tree.Node, call: tree.OfItsDice, way_out: str) -> tree.Node:
         """One more die like all those of the pool."""
-        dice = {_without_places(die): die for die in self._dice([pool], call)}
+        self._sizes.clear()
+        dice = {_without_places(die): die for die in self._dice([pool], call, set())}
         if len(dice) != 1 or None in dice:
             problem = "is of several kinds of dice" if None not in dice else "has no known die"
             raise self._parser.error(f"This pool {problem}. {way_out}", call.at)
@@ -106,8 +121,9 @@ class Rerolls:
         assert die is not None
         return die
 
-    def _dice(self, pools: list[tree.Node], call: tree.OfItsDice) -> Iterator[tree.Node | None]:
-        seen = set[int]()
+    def _dice(
+        self, pools: list[tree.Node], call: tree.OfItsDice, seen: set[int]
+    ) -> Iterator[tree.Node | None]:
         for one in (origin for pool in pools for origin in self._origins(pool)):
             if id(one) in seen:
                 continue
@@ -115,6 +131,8 @@ class Rerolls:
             if (inside := self._taken_from(one)) is not None:
                 pools += inside
             elif isinstance(one, tree.OfItsDice):
+                for die in self._dice(list(one.arguments), one, seen):
+                    self._sizes |= set() if die is _SIZED else {_size_of(die)}
                 yield _SIZED
             elif isinstance(one, tree.DrawCards):
                 problem = "Cards have no die. For others, use draw(n, without(deck, hand))."
@@ -134,6 +152,14 @@ class Rerolls:
         if isinstance(node, tree.OfItsDice) and node.name == "reroll":
             return [node.arguments[0], *node.arguments[2:]]
         return [node.pool] if isinstance(node, tree.Each) and node.is_test else None
+
+
+def _size_of(die: tree.Node | None) -> tree.Node | None:
+    if not isinstance(die, tree.VariableDice):
+        return None
+    if isinstance(die.sides, int):
+        return Number(die.sides)
+    return die.parts[1] if die.sides == "size" else None
 
 
 def _joined(pool: tree.Node) -> Sequence[tree.Node]:
