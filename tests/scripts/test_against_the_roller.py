@@ -57,6 +57,7 @@ EACH_PATH = {
     "a function of a roll": "let p = 3d3; count(p, x -> x = highest(p)) + each(p, x -> x % 2)",
     "a function of a record": "def f(r) = count(r.p, 1); let r = {p: 2d2}; only(2d3, x -> f(r))",
     "dice that roll again": "let p = 2d3; each(p, x -> if x = 1 then 1d2 else x + 1d2) * lowest(p)",
+    "dice that roll in a branch": "let p = 2d3; if p > 3 then each(p, x -> x + 1d2) else p",
     "cards": 'let h = draw(3, deck(suit: {"a", "b"}, rank: 1..3)); {a: matches(h), b: straight(h), '
     'c: count(unique(h.suit)), d: count(h, "a"), e: highest(h).suit, f: beats(h, 1d3)}',
     "an effect die": "let p = only(sized(2d2, 1d3), > 1); highest(without(p, highest(p)).size)",

@@ -1,7 +1,7 @@
 """Says a script in fewer forms, for the solver: with no `given`, and no function of each die."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from boxcars.scripts import building, tree
 from boxcars.scripts import kinds as kind
 from boxcars.scripts.face_functions import FaceFunction, worked_out
 from boxcars.scripts.functions import FUNCTIONS
-from boxcars.scripts.values import Face, field_of, plain, plain_number
+from boxcars.scripts.values import Face, field_of, layout_of, plain, plain_number
 
 MAIN = "given "
 """The function that a script with a `given` becomes. No script can have such a name."""
@@ -63,6 +63,7 @@ class _Reducer:
     def _reduced(self, node: tree.Node) -> tree.Node:
         if isinstance(node, tree.Let) and not self._script.has_choices:
             node = _with_dice_moved(node)
+            node = self._rolled_together(node) if isinstance(node, tree.Let) else node
         if isinstance(node, tree.Each):
             return self._each(node)
         if isinstance(node, tree.GivenThat):
@@ -71,6 +72,31 @@ class _Reducer:
         if isinstance(node, tree.Apply):
             return self._applied(node)
         return tree.with_children(node, self._reduced)
+
+    def _rolled_together(self, node: tree.Let) -> tree.Let:
+        """Named dice, and what an `each` rolls for them, as one pool of pairs."""
+        at, eaches = node.at, [one for one in _surely_reached(node) if isinstance(one, tree.Each)]
+        for index, (name, dice) in enumerate(zip(node.names, node.values, strict=True)):
+            for each in eaches if _plain_dice(dice) else ():
+                is_own = _slots_read(each) == [name.slot] and isinstance(each.pool, tree.Name)
+                if not is_own or _slots_read(each.body) != [each.name.slot]:
+                    continue
+                if not self._rolls(each.body) or kind.RECORD <= self._kinds_of(each.body):
+                    continue
+                pairs = self._name(kind.RECORDS)
+                fields = f"old {pairs.slot}", f"new {pairs.slot}"
+                old, new = (
+                    tree.Apply("field of each", (pairs, tree.Constant(one)), at=at)
+                    for one in fields
+                )
+                pair = tree.RecordOf(layout_of(fields), fields, (each.name, each.body), at=at)
+                self._kinds_of(rolled := replace(each, pool=dice, body=pair))
+                rest = _swapped(node, each, new)
+                assert isinstance(rest, tree.Let)
+                names = (*rest.names[:index], pairs, *rest.names[index:])
+                values = (*rest.values[:index], rolled, old, *rest.values[index + 1 :])
+                return replace(rest, names=names, values=values)
+        return node
 
     def _applied(self, node: tree.Apply) -> tree.Node:
         """Where only the number of a record is read, the solver is given just that."""
@@ -223,6 +249,18 @@ def _renamed(node: tree.Node, slot: int, name: tree.Node) -> tree.Node:
     if type(node) is tree.Name:
         return name if node.slot == slot else node
     return tree.with_children(node, lambda part: _renamed(part, slot, name))
+
+
+def _swapped(node: tree.Node, old: tree.Node, new: tree.Node) -> tree.Node:
+    return new if node is old else tree.with_children(node, lambda part: _swapped(part, old, new))
+
+
+def _surely_reached(node: tree.Node) -> Iterator[tree.Node]:
+    """The nodes that are worked out exactly once, whatever the dice show."""
+    yield node
+    is_forked = isinstance(node, tree.If | tree.GivenThat | tree.Each | tree.Repeat | tree.Choose)
+    for child in tree.children(node)[: 1 if is_forked else None]:
+        yield from _surely_reached(child)
 
 
 def _may_choose(script: tree.Script, node: tree.Node) -> bool:
