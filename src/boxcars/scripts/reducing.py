@@ -81,7 +81,7 @@ class _Reducer:
                 is_own = _slots_read(each) == [name.slot] and isinstance(each.pool, tree.Name)
                 if not is_own or _slots_read(each.body) != [each.name.slot]:
                     continue
-                if not self._rolls(each.body) or kind.RECORD <= self._kinds_of(each.body):
+                if not self._rolls(each.body) or self._kinds_of(each.body) >= kind.RECORD:
                     continue
                 pairs = self._name(kind.RECORDS)
                 fields = f"old {pairs.slot}", f"new {pairs.slot}"

@@ -43,12 +43,12 @@ class Test(NamedTuple):
         if self.by is not None:
             return int(bool(self.by(face)))
         if isinstance(face, tuple):
-            shown = [face, plain(face), *(one for one in face[1:] if isinstance(one, str))]
-            is_number = not isinstance(shown[1], str)
+            first = plain(face)
+            shown = [face, first, *(one for one in face[1:] if isinstance(one, str))]
             if self.among is not None:
                 met = int(not self.among.isdisjoint(shown))
             else:
-                is_within = is_number and self.low <= shown[1] <= self.high
+                is_within = not isinstance(first, str) and self.low <= first <= self.high
                 met = int(is_within if self.text is None else self.text in shown)
         elif self.among is not None:
             is_whole = isinstance(face, int) or face in self.among

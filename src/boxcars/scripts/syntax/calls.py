@@ -27,7 +27,6 @@ from boxcars.scripts.tree import (
     OfItsDice,
     RecordOf,
     Repeat,
-    walk,
 )
 from boxcars.scripts.values import layout_of, names_in
 
