@@ -103,7 +103,7 @@ class DiceMaker:
 
     def _shortened(self, tally: Tally) -> Tally:
         """In a run that rounds, long weights lose their last bits, but no face is lost."""
-        if tally.bits <= _LONG_BITS:
+        if tally.bits <= (_ROUNDED_BITS + 64 if self._meter.rounds else _LONG_BITS):
             return tally
         self._meter.meet_long_fractions()
         if not self._meter.rounds:

@@ -1,7 +1,6 @@
 """What the Python that is written for a program runs on."""
 
 from collections.abc import Callable, Mapping, Sequence
-from difflib import get_close_matches
 from typing import Any, NoReturn
 
 from boxcars.anydice import operators
@@ -12,6 +11,7 @@ from boxcars.anydice.scopes import Borrowing
 from boxcars.anydice.tree import Construct
 from boxcars.anydice.writer import BITS, PythonWriter, Types, python_name
 from boxcars.odds.budget import OverBudget
+from boxcars.text import near
 
 _HELPERS = (
     "as_die binary condition count die length negative number opposite paid passes pick repeat "
@@ -87,6 +87,6 @@ class Machine:
     def no_function(self, shape: str, at: int) -> NoReturn:
         if shape in self.borrowing.definitions:
             self.ops.refuse(f"[{shape}] is not defined yet. Move its definition above this.", at)
-        close = get_close_matches(shape[:200], [*self.borrowing.definitions, *LIBRARY], 1)
-        advice = f"Did you mean [{close[0]}]?" if close else "Define it first, with 'function:'."
+        close = near(shape[:200], [*self.borrowing.definitions, *LIBRARY])
+        advice = f"Did you mean [{close}]?" if close else "Define it first, with 'function:'."
         self.ops.refuse(f"There is no function [{shape[:200]}]. {advice}", at)

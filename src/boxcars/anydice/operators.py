@@ -269,7 +269,8 @@ def _plan(planner: Planner, sign: str, *sides: Tally | int) -> Odds:
         most = 2 * max(-int(left.low), int(left.high)) + 1
         if right.size == 1:
             most = int(left.high - left.low) // (abs(int(right.low)) or 1) + 2
-        return paired(planner, left, right, divide, most)
+        is_plain = left.low >= 0 < right.low
+        return paired(planner, left, right, operator.floordiv if is_plain else divide, most)
     if sign == "^":
         planner.budget.spend(costs.A_POWER * left.size * right.size)
     else:

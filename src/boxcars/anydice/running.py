@@ -126,19 +126,22 @@ class Execution:
             self._routines[shape] = Routine(self._machine, shape)
         return self._routines[shape]
 
-    def _output(self, at: int, value: Thing, *name: Any) -> None:
+    def _output(self, value: Thing, *name: Any) -> None:
         if len(self.results) == MAX_OUTPUTS:
             raise OverBudget(f"it has more than {MAX_OUTPUTS:,} outputs")
         die = self._ops.as_die(value) if isinstance(value, int) else self._ops.die(value)
-        odds: Distribution[int] = NoOutcomes()
-        if not die.empty:
+        self._machine.meter.spend(costs.A_DIE + costs.A_POWER * len(name))
+        odds: Distribution[int]
+        if die.empty:
+            odds = NoOutcomes()
+        else:
             tally = self._ops.dice.tally(die)
             self._outcomes += tally.size
             self._bits += tally.size * tally.bits
             check_table(self._outcomes, self._bits)
             self._machine.meter.spend(costs.writing(tally.size, tally.bits))
             odds = from_tally(tally)
-        title = "".join(map(_in_a_name, name)) if name else f"output {len(self.results) + 1}"
+        title = "".join(map(_in_a_name, name[:MAX_NAME])) if name else f"output {len(self.results) + 1}"
         self.results.append(Output(title[:MAX_NAME], odds))
 
     def _change(self, setting: str, value: Thing | str, at: int, value_at: int) -> int:

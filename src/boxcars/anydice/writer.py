@@ -86,7 +86,7 @@ class PythonWriter:
         return False
 
     def _output(self, one: Construct, indent: str) -> None:
-        parts = [str(one.at), self.value(one.parts[0]).code]
+        parts = [self.value(one.parts[0]).code]
         for name in one.parts[1:]:
             for index, piece in enumerate(IN_A_NAME.split(name.text)):
                 is_a_name = index % 2

@@ -8,17 +8,18 @@ from boxcars.text.patterns import pattern
 READ_AS_ANYDICE = "Read as an AnyDice program."
 
 _BLANK = r"[\s\ufeff\u200b-\u200f\u2060]*+"
-_VALUE = r"[ \t]*+(?:[-+!#(\[{0-9]|d(?![a-z])|legacy\b)|[ \t]++[A-Z_]++(?![a-z])"
-_OUTPUT = rf"(?:output|Output|OUTPUT)(?:{_VALUE})"
-_FUNCTION = r"(?i:function)\s*+:[\w\s:?]*+\{"
+_VALUE = r"[ \t]*+(?:[-+!#(\[{0-9]|d(?![a-z]))|[ \t]++[A-Z_]++(?![a-ce-z])"
+# A phone puts a capital first. That is a fault, but one of AnyDice's.
+_OUTPUT = rf"output(?![a-z:]|\s*+=(?!>))|(?:output|Output|OUTPUT)(?:{_VALUE})"
+_STATEMENT = rf"(?:{_OUTPUT}|(?i:function)\s*+:[\w\s:?]{{0,500}}+\{{)"
 _OPENS = pattern(
-    rf"{_BLANK}(?:output(?![\w:]|\s*+=)|{_OUTPUT}|function\s*+:|{_FUNCTION}|\\"
-    rf"|(?i:set)\s*+[\"“]|(?i:loop)\s*+[A-Za-z_]+?\s*+over\b)"
+    rf"{_BLANK}(?:{_STATEMENT}|(?:output|function)\s*+:|\\|(?i:set)\s*+[\"“]"
+    r"|(?i:loop)\s*+[A-Za-z_]+?\s*+over\b)"
 )
-_MAY_OPEN = pattern(rf"{_BLANK}(?:[A-Z_]++\s*+:|if\b[^{{\n]*+\s*+\{{)")
-_ANYWHERE = pattern(rf"(?<![a-z_@.])(?:{_OUTPUT}|{_FUNCTION})")
-_ON_ITS_LINE = pattern(rf"(?m)^[ \t]*+(?:{_OUTPUT}|{_FUNCTION})")
-_OWN_NAME = pattern(r"(?i)\bthen\b|\b(?:ask|def|let|choose) +output\b")
+_MAY_OPEN = pattern(rf"{_BLANK}(?:[A-Z_]++\s*+:|if(?![a-z])(?:(?!\bthen\b)[^{{])*+\{{)")
+_ANYWHERE = pattern(rf"(?<![a-z@.]){_STATEMENT}")
+_ON_ITS_LINE = pattern(rf"(?m)^[ \t]*+{_STATEMENT}")
+_OF_A_SCRIPT = pattern(r"(?im)(?:^|;)[ \t]*+(?:ask|def|let|choose) ++[^\W\d]")
 _NOT_CODE = pattern(r"\\[^\\]*+\\|\"[^\"]*+\"|“[^“”\"]*+[”\"]")
 _HEADING_OR_BRACKET = pattern(r"function\s*+:[^{]*+|[\[\]]")
 
@@ -30,10 +31,8 @@ def is_anydice(text: str) -> bool:
     if _OPENS.match(text):
         return True
     code = _NOT_CODE.sub(" ", text)
-    has_statement = (_ANYWHERE if _MAY_OPEN.match(code) else _ON_ITS_LINE).search(code)
-    return bool(has_statement) and not _OWN_NAME.search(
-        re.sub("function[^{]*+|\\[[^]]*+", "", code)
-    )
+    statement = _ANYWHERE if _MAY_OPEN.match(outside_calls(code)) else _ON_ITS_LINE
+    return bool(statement.search(code)) and not _OF_A_SCRIPT.search(code)
 
 
 def may_hold_anydice(text: str) -> bool:
