@@ -210,9 +210,10 @@ def _moves(
         owed = {next(iter(alike(name, held)), name): count for name, count in cost}
         if [*owed] == [move.name] and lines[move.name] == MoveLine("", ""):
             continue  # Its counter's stepper does all that it does.
-        is_spent = sheet.state != "up" or any(
-            held.get(name, count) < count for name, count in owed.items()
-        )
+        lacking = [name for name, count in owed.items() if held.get(name, count) < count]
+        if any(move.payers.values()):
+            lacking = [name for name in lacking if name not in move.payers]
+        is_spent = sheet.state != "up" or bool(lacking)
         by_payer.setdefault(next(iter(owed), ""), []).append((move, is_spent))
     life = {bar.name for bar in sheet.life}
     numbered = {name for name in by_payer if name[-1:].isdecimal()}
