@@ -117,6 +117,11 @@ def test_hands_that_are_taken_as_one_change_no_odds(monkeypatch):
         assert answer(program, 0) == answer(program, 10**9), program
 
 
+def test_counts_that_are_packed_into_far_apart_faces_are_added_up():
+    found = odds("output 60d{1, 1000, 1000000} + d2")
+    assert len(found.ranks()) == 3782 and found.p(59_001_001) == Fraction(60, 2 * 3**60)
+
+
 def test_outputs_are_named():
     program = 'N: 2 D: Nd6 S: {1} output 1 output D named "[N] [D] [S] [x]" output 3 output 3'
     names = [name for name, _ in run_anydice(program)]

@@ -8,19 +8,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from functools import partial
 from itertools import compress
 from math import gcd, lcm
 from typing import Any, TypeAlias, cast
 
+from boxcars.anydice import plans
 from boxcars.anydice.limits import BIG, MAX_DICE, Meter, too_big
 from boxcars.odds import costs
 from boxcars.odds.budget import OverBudget, check_bits, check_table
-from boxcars.odds.pools.ranks import ranks_sum
 from boxcars.odds.sums import repeats
 from boxcars.odds.sums import tally as tallies
 from boxcars.odds.sums.planner import Planner
-from boxcars.odds.sums.schedule import Odds, Shape
+from boxcars.odds.sums.schedule import Odds
 from boxcars.odds.sums.tally import Tally
 
 # Dice with no more faces than this are told to be equal by their weights.
@@ -97,7 +96,7 @@ class DiceMaker:
     def _give(self, die: AnyDie, tally: Tally) -> None:
         if not -BIG < tally.low <= tally.high < BIG:
             too_big()
-        check_bits(tally.bits)
+        check_table(tally.size, tally.size * tally.bits, tally.bits)
         die.tally = tally = self._shortened(tally)
         self._meter.made(400 + tally.size * (80 + tally.bits // 8))
 
@@ -118,8 +117,8 @@ class DiceMaker:
         known, key = self._known, frozenset(terms.items())
         if found := known.get(key):
             return cast(Tally, found)
-        planner = self._planner()
-        parts: list[tuple[Odds, int]] = []
+        self._meter.spend(costs.A_DIE)
+        parts: list[tuple[Tally, int]] = []
         bits = sum([(self.tally(die).bits - 1) * count for die, count in terms.items()])
         if bits > _LONG_BITS:
             self._meter.meet_long_fractions()
@@ -134,7 +133,7 @@ class DiceMaker:
                 parts += (fewer, 1), (self.tally(die), 1)
             else:
                 parts.append((self.tally(die), count))
-        total = self._shortened(planner.finished(planner.add_powers(parts)))
+        total = self._shortened(plans.summed(self._meter.budget, parts))
         return cast(Tally, self._meter.remember(key, total))
 
     def _planner(self) -> Planner:
@@ -317,7 +316,7 @@ class DiceMaker:
         kinds: Counter[AnyDie] = Counter()
         for pool in pools:
             kinds[pool.one or pool] += pool.count
-        return self.planned(_ranks, start, stop, tuple(kinds.values()), *kinds)
+        return self.planned(plans.kept, start, stop, tuple(kinds.values()), *kinds)
 
 
 def check_dice(count: int) -> None:
@@ -336,23 +335,3 @@ def _halves(terms: dict[AnyDie, int]) -> list[dict[AnyDie, int]]:
     ((die, count),) = kinds
     check_table(count, 0)
     return [{die: count // 2}, {die: count - count // 2}]
-
-
-def _ranks(planner: Planner, start: int, stop: int, counts: tuple[int, ...], *dice: Tally) -> Odds:
-    return ranks_sum(planner, list(zip(dice, counts, strict=True)), start, stop)
-
-
-def exploded(planner: Planner, die: Tally, depth: int) -> Odds:
-    if die.size == 1:
-        return tallies.certain(die.low * (depth + 1))
-    check_bits(depth)
-    top = die.size - 1
-    return repeats.chain(planner, die.part(0, top), die.part(top, die.size), depth, die)
-
-
-def paired(planner: Planner, left: Tally, right: Tally, function: Any, most: int) -> Odds:
-    """`function` of each pair of faces, which has at `most` so many results."""
-    pairs = left.size * right.size
-    shape = Shape(min(pairs, most), left.bits + right.bits)
-    work = partial(tallies.pairwise, function=function)
-    return planner.step(costs.pairs(pairs, left.bits, right.bits, 1), shape, work, left, right)

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from boxcars.anydice.dice import EMPTY, AnyDie, Thing, exploded
+from boxcars.anydice.dice import EMPTY, AnyDie, Thing
 from boxcars.anydice.limits import SHORT
 from boxcars.anydice.operators import Operators
+from boxcars.anydice.plans import exploded
 from boxcars.odds import costs
 from boxcars.odds.sums.planner import Planner
 from boxcars.odds.sums.schedule import Odds

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NoReturn
 
-from boxcars.anydice.dice import EMPTY, AnyDie, DiceMaker, Thing, paired
+from boxcars.anydice.dice import EMPTY, AnyDie, DiceMaker, Thing
 from boxcars.anydice.hands import sum_of_places
 from boxcars.anydice.limits import BIG, MAX_SEQUENCE, SHORT, Meter, too_big
+from boxcars.anydice.plans import multiplied, paired
 from boxcars.anydice.tree import COMPARING
 from boxcars.notation.cursor import fault
 from boxcars.odds import costs
@@ -264,15 +265,12 @@ def _plan(planner: Planner, sign: str, *sides: Tally | int) -> Odds:
             return planner.compare(left, right, sign)
         return planner.apply(planner.compare(left, right, "="), lambda equal: 1 - equal)
     if sign == "*":
-        return planner.product(left, right, sign)
+        return multiplied(planner, left, right)
     if sign == "/":
-        most = 2 * max(-int(left.low), int(left.high)) + 1
-        if right.size == 1:
-            most = int(left.high - left.low) // (abs(int(right.low)) or 1) + 2
         is_plain = left.low >= 0 < right.low
-        return paired(planner, left, right, operator.floordiv if is_plain else divide, most)
+        return paired(planner, left, right, operator.floordiv if is_plain else divide)
     if sign == "^":
         planner.budget.spend(costs.A_POWER * left.size * right.size)
     else:
         left, right = (planner.now(_plan(planner, "!=", side, 0)) for side in (left, right))
-    return paired(planner, left, right, ON_NUMBERS[sign], left.size * right.size)
+    return paired(planner, left, right, ON_NUMBERS[sign])

@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import accumulate, compress
 from math import gcd, lcm
 
+from boxcars.odds.budget import MAX_OUTCOMES, check_table
 from boxcars.odds.operators import COMPARISONS, Value
 from boxcars.odds.sums import polynomial
 from boxcars.odds.sums.ratio import Ratio, as_ratio
@@ -148,6 +149,8 @@ def pairwise(left: Tally, right: Tally, function: Callable[[Value, Value], Value
         for other, other_way in others:
             result = function(value, other)
             found[result] = found.get(result, 0) + way * other_way
+        if len(found) > MAX_OUTCOMES:
+            check_table(len(found), 0)
     return _sorted(found, left.total * right.total)
 
 
