@@ -8,6 +8,8 @@ const UNANSWERED =
   "No answer came, so this may have happened or not. Check your connection and the log " +
   "before you try again.";
 const IS_A_QUESTION = 409;
+// The scripts of a later version, after a restart, would act on each tap a second time.
+const STATIC = new URL(".", import.meta.url).pathname;
 
 // Only a request that is safe to repeat is given more than one try.
 // Where it `acts`, the server may have done so though its answer was lost.
@@ -42,7 +44,33 @@ export function go(address, words) {
   location.assign(address);
 }
 
-export const refresh = coalesced(async () => {
+// Loads the styles and scripts of a fetched page that this one lacks.
+export function bring(fetched) {
+  const loading = $$("link[rel=stylesheet], script[src]", fetched).map((one) => {
+    const address = one.getAttribute("href") ?? one.getAttribute("src");
+    if (!address.startsWith(STATIC)) return null;
+    if (one.src) return import(address);
+    if ($(`link[href="${address}"]`)) return null;
+    const link = document.head.appendChild(element("link", { rel: "stylesheet", href: address }));
+    return new Promise((done) => (link.onload = link.onerror = done));
+  });
+  return Promise.allSettled(loading);
+}
+
+// The latest entry that the page was drawn with, and the latest that it should be.
+let [drawn, wanted] = [0, 0];
+
+// One's own entry is heard of twice, in the answer and in the feed, and is drawn once.
+export function catchUp(entry) {
+  wanted = Math.max(wanted, entry);
+  return redraw();
+}
+
+export const refresh = () => catchUp(Infinity);
+
+const redraw = coalesced(async () => {
+  if (wanted <= drawn) return;
+  wanted = 0;
   // A page that is being filled in or read keeps only its frame up to date.
   const address = $("main[data-live]") ? location.href : "/ui/frame";
   page.stale = true;
@@ -59,7 +87,9 @@ export const refresh = coalesced(async () => {
   if (!reply.ok) return;
   page.stale = false;
   const fresh = new DOMParser().parseFromString(html, "text/html");
-  const { watched } = fresh.body.dataset;
+  if (address !== "/ui/frame") await bring(fresh);
+  const { cursor, watched } = fresh.body.dataset;
+  drawn = +cursor || 0;
   if (watched) document.body.dataset.watched = watched;
   else delete document.body.dataset.watched;
   steadily(() => {
