@@ -60,21 +60,21 @@ def serve_dyceum(seconds):
         raise OutOfPatience
 
     warnings.simplefilter("ignore")
-    signal.signal(signal.SIGALRM, stop)
+    signal.signal(signal.SIGPROF, stop)
     run("output 1")
     for line in sys.stdin:
         started = time.process_time()
         try:
-            signal.alarm(seconds)
+            signal.setitimer(signal.ITIMER_PROF, seconds)
             results = run(json.loads(line))
             answer = {"seconds": time.process_time() - started}
-            signal.alarm(0)
+            signal.setitimer(signal.ITIMER_PROF, 0)
             answer["outputs"] = [{"percent": percents(list(odds.items()))} for _, odds in results]
         except (OutOfPatience, MemoryError, RecursionError):
             answer = {"refused": "too much"}
         except Exception as error:
             answer = {"error": repr(error)}
-        signal.alarm(0)
+        signal.setitimer(signal.ITIMER_PROF, 0)
         print(json.dumps(answer), flush=True)
 
 
@@ -126,7 +126,7 @@ def compare(title, programs, ask_dyceum):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path)
-    parser.add_argument("--seconds", type=int, default=30, help="the most that dyceum may take")
+    parser.add_argument("--seconds", type=int, default=30, help="the most CPU time for dyceum")
     parser.add_argument("--dyceum", action="store_true", help=argparse.SUPPRESS)
     given = parser.parse_args()
     if given.dyceum:

@@ -141,7 +141,9 @@ class Execution:
             check_table(self._outcomes, self._bits)
             self._machine.meter.spend(costs.writing(tally.size, tally.bits))
             odds = from_tally(tally)
-        title = "".join(map(_in_a_name, name[:MAX_NAME])) if name else f"output {len(self.results) + 1}"
+        title = (
+            "".join(map(_in_a_name, name[:MAX_NAME])) if name else f"output {len(self.results) + 1}"
+        )
         self.results.append(Output(title[:MAX_NAME], odds))
 
     def _change(self, setting: str, value: Thing | str, at: int, value_at: int) -> int:

@@ -5,7 +5,8 @@ const KEYWORDS =
 const DICE = /^\d*d(?:\d+|%|f\b|(?=[({]))[a-z!]*\d*/i;
 
 function token(stream) {
-  if (stream.match(/^#.*/)) return "comment";
+  // AnyDice has its comments between backslashes, and #POOL for a length.
+  if (stream.match(/^#(?![A-Z_]+\b).*|^\\.*?(\\|$)/)) return "comment";
   if (stream.match(/^["“][^"”]*["”]?/)) return "string";
   if (stream.match("->")) return "keyword";
   if (stream.match(DICE)) return "atom";
