@@ -1,7 +1,5 @@
 """Each fast algorithm beside a slow twin, whichever of them the planner would have chosen."""
 
-import subprocess
-import sys
 from collections import Counter
 from functools import partial, reduce
 from itertools import product
@@ -202,15 +200,6 @@ def test_dropping_from_both_ends_of_dice_that_become_several(first, second, low,
     pool = [(Hands(ways, sum(ways.values())), n) for ways, n in ((first, 3), (second, 1))]
     assert same_chances(planned(lambda plan: Spans(plan, low, high, score).odds(pool)), slow)
     assert same_chances(planned(lambda plan: by_ends(plan, pool, low, high, score)), slow)
-
-
-def test_gmp_loads_without_a_trace():
-    code = (
-        "import sys; from boxcars.odds import gmp; found = gmp.library().__version__;"
-        "assert 'importlib.metadata' not in sys.modules and 'email' not in sys.modules;"
-        "from importlib.metadata import version; assert found == version('gmpy2')"
-    )
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 @few

@@ -25,7 +25,7 @@ SLOW = 50
 
 PLANNING_A_STEP = 12_000
 _BARE_STEP = 65
-_LOADING_GMP = 3_000_000
+_LOADING_GMP = 20_000_000
 
 
 def step(bits: float, other_bits: float = 0) -> float:

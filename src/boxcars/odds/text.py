@@ -7,7 +7,7 @@ from math import gcd
 from boxcars.odds import progress
 
 # From this many weights times the square of their bits, GMP saves more time than it takes to load.
-_WORTH_GMP = 3 * 10**9
+_WORTH_GMP = 10**10
 
 
 def whole_text(number: int) -> str:
