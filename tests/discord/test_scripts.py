@@ -18,6 +18,11 @@ def test_a_records_odds_are_given_by_field(table):
     assert "top:" in said and "3.12" in said
 
 
+def test_odds_have_an_at_most_curve(table):
+    said = table.ava("odds", text="1d4", view="at-most").public
+    assert "at most" in said and "75.00%" in said
+
+
 def test_an_anydice_program_has_odds_but_no_roll(table):
     program = 'output 3d(2d6) named "@everyone" output d{0, 1} \\ a coin \\'
     said = table.ava.sees("odds", text=program)

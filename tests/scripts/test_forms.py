@@ -19,6 +19,7 @@ DECK = 'deck(suit: {"cups", "coins"}, rank: 1..3)'
     [
         ("count(5d6, x -> x % 2 = 0)", "5d2cs=1"),
         ("def even(x) = x % 2 = 0; only(3d4, even)", "3d{0,0,2,4}"),
+        ("count(1d4 adv, x -> x > 3)", "2d4kh1cs>3"),
         ("each(4d6, x -> max(x, 3))", "4d6min3"),
         ("let p = 2d4; each(p, x -> x + 1d2)", "2d4 + 2d2"),
         ("reroll(4d6, <= 2)", "4d6ro<=2"),

@@ -9,7 +9,7 @@ from msgspec import Struct
 from boxcars.dice import Dice
 from boxcars.errors import Refusal
 from boxcars.formula import Formula, read
-from boxcars.odds import Distribution
+from boxcars.odds import Distribution, progress
 
 
 class DiceScript(Struct, frozen=True):
@@ -30,7 +30,8 @@ class DiceScript(Struct, frozen=True):
 
 @lru_cache(maxsize=32)
 def _odds(text: str, inputs: tuple[tuple[str, int], ...]) -> Distribution[Any]:
-    return _formula(text, dict(inputs)).odds()
+    with progress.waiting():
+        return _formula(text, dict(inputs)).odds()
 
 
 def _formula(text: str, inputs: Mapping[str, int]) -> Formula:

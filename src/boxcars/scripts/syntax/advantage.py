@@ -59,7 +59,7 @@ class Leanings:
                 is_sum = id(node) in self._results and FUNCTIONS[name].gives != "truth"
                 leaning *= not (is_sum or name in ("=", "!="))
                 ways = ways_of(name, arguments)
-                if name == "count" and getattr(arguments[-1], "name", "").startswith("test <"):
+                if name == "count" and str(getattr(arguments[-1], "name", "")).startswith("test <"):
                     ways = [-1, 1]
                 return replace(node, arguments=self._each(arguments, [leaning * w for w in ways]))
             case tree.Let(names, values, body):
