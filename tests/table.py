@@ -10,8 +10,9 @@ import click
 
 from boxcars import Actor, Campaign
 from boxcars.campaign.home.sample import seat_sample_party
-from boxcars.cli.app import root, run
+from boxcars.cli.app import run
 from boxcars.cli.context import Context
+from boxcars.cli.root import root
 
 
 def sample_campaign(path=None):

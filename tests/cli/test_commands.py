@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from boxcars.campaign.rulebook import COMMANDS
-from boxcars.cli.app import WRITTEN
+from boxcars.cli.tree import WRITTEN
 from tests.table import boxcars, every_command
 
 BOXCARS = str(Path(sys.executable).with_name("boxcars"))

@@ -1,12 +1,11 @@
 """What every command shares: --json, -c FILE, and finding the campaign."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
-
-import click
 
 from boxcars.campaign import Campaign, Rulebook, home
 from boxcars.campaign.commands.line import CommandLine, flag
@@ -18,7 +17,17 @@ from boxcars.errors import BoxcarsError, Refusal, StorageError
 from boxcars.kit.rule.action import Action
 
 CAMPAIGN_FILE = "BOXCARS_CAMPAIGN"
-_FORESEEN = [flag("campaign", ""), flag("rule_file", "")]
+SHARED = [
+    flag("campaign", "The campaign to use.", "texts"),
+    flag("json", "Print JSON.", "bool"),
+    flag("rule_file", "Load a rule that is written in Python.", "texts"),
+    flag("help", "Show the everyday things.", "bool"),
+    flag("help_all", "Show everything.", "bool"),
+]
+"""The options that may come before or after any command's name."""
+SHORT = {"-c": "--campaign", "-h": "--help"}
+
+_in_use: "ContextVar[Context]" = ContextVar("context")
 
 
 class Context:
@@ -35,6 +44,8 @@ class Context:
         self._peeked: dict[str | None, tuple[list[str] | None, dict[str, Any]]] = {}
         self.file = file
         self.json = False
+        self.command: list[str] = []
+        """The words that name the command, for a hint at its help."""
         self.thrown_away = False
         """The campaign is the demo's, so where its files are is of no interest."""
         self.changed = False
@@ -48,10 +59,25 @@ class Context:
 
     def foresee(self, args: Sequence[str]) -> None:
         """Note -c and --rule-file anywhere on the line: they decide what commands there are."""
-        given = CommandLine("", _FORESEEN, args, others=True, short={"-c": "--campaign"}).given
+        given = CommandLine("", SHARED, args, others=True, short=SHORT).given
         self._foreseen = given.get("campaign", [""])[-1]
         for file in given.get("rule_file", ()):
             self.installed.add_file(file)
+
+    def take(self, options: Mapping[str, Sequence[str]]) -> None:
+        """Act on what was given of the shared options."""
+        self.json |= "json" in options
+        for file in options.get("campaign", ())[-1:]:
+            self.name_file(file)
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Meanwhile, `context()` gives this one."""
+        token = _in_use.set(self)
+        try:
+            yield
+        finally:
+            _in_use.reset(token)
 
     def name_file(self, file: str) -> None:
         if not file:
@@ -112,4 +138,4 @@ class Context:
 
 
 def context() -> Context:
-    return click.get_current_context().ensure_object(Context)
+    return _in_use.get()

@@ -1,4 +1,4 @@
-"""What every command has: the shared options, and help that fits on a screen."""
+"""What each of Click's commands has: the shared options, and help that fits on a screen."""
 
 import inspect
 from collections.abc import Callable, Iterable
@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from boxcars.cli.context import Context
+from boxcars.cli.context import SHARED, SHORT, Context
+from boxcars.kit.arguments.params import Param
 from boxcars.text import near, quoted
 
 Row = tuple[str, str]
@@ -31,10 +32,6 @@ def _keep(ctx: click.Context, option: click.Parameter, value: Any) -> None:
         ctx.exit()
 
 
-def _shared(flags: str, help: str, **details: Any) -> click.Option:
-    return click.Option(flags.split(), help=help, expose_value=False, callback=_keep, **details)
-
-
 def _files(ctx: click.Context, option: click.Parameter, typed: str) -> list[Any]:
     """As click.Path does, which would have every command search for translations."""
     from click.shell_completion import CompletionItem
@@ -42,15 +39,16 @@ def _files(ctx: click.Context, option: click.Parameter, typed: str) -> list[Any]
     return [CompletionItem(typed, type="file")]
 
 
-_FILE: dict[str, Any] = {"shell_complete": _files, "metavar": "FILE"}
-SHARED = [
-    _shared("-c --campaign", "The campaign to use.", **_FILE),
-    _shared("--json", "Print JSON.", is_flag=True),
-    _shared("--rule-file", "Load a rule that is written in Python.", multiple=True, **_FILE),
-    _shared("-h --help", "Show the everyday things.", is_flag=True, is_eager=True),
-    _shared("--help-all", "Show everything.", is_flag=True, is_eager=True),
-]
-"""The options that may come before or after any command's name."""
+def _option(param: Param) -> click.Option:
+    flags = [short for short, long in SHORT.items() if long == f"--{param.flag}"]
+    details: dict[str, Any] = {"is_flag": True, "is_eager": param.name.startswith("help")}
+    if param.kind != "bool":
+        details = {"shell_complete": _files, "metavar": "FILE"}
+    flags.append(f"--{param.flag}")
+    return click.Option(flags, help=param.arg.help, expose_value=False, callback=_keep, **details)
+
+
+_SHARED = [_option(one) for one in SHARED]
 
 
 def _records(ctx: click.Context, params: Iterable[click.Parameter]) -> list[Row]:
@@ -66,7 +64,7 @@ class TerminalCommand(click.Command):
         self.example, self.rare = example, rare
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
-        return [*self.params, *SHARED]
+        return [*self.params, *_SHARED]
 
     def sections(self, ctx: click.Context, everything: bool) -> Sections:
         return {"Options": _records(ctx, self.params)}
@@ -95,7 +93,7 @@ class TerminalCommand(click.Command):
             return not everything and page(click.HelpFormatter(width=WIDTH)).count("\n") >= lines
 
         if everything:
-            sections["For any command"] = _records(ctx, SHARED)
+            sections["For any command"] = _records(ctx, _SHARED)
         if is_over(SCREEN):
             about, examples = about.partition("\n\n")[0], examples[:1]
         # Anyone's rule may have any number of actions and arguments.

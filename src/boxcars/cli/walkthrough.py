@@ -12,6 +12,13 @@ from boxcars.cli.output.screen import line, safe
 from boxcars.kit.screens import Placing
 
 
+def ask_text(question: str, default: str) -> str:
+    try:
+        return str(click.prompt(question, default))
+    except click.Abort:
+        raise KeyboardInterrupt from None
+
+
 def ask_game(rulebook: Rulebook) -> GameChoice:
     every = games(rulebook)
     line(("What does your group play?", "bold"))

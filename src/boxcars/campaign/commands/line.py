@@ -30,6 +30,7 @@ class CommandLine:
     """Words sorted into flags and bare words. Values stay text, for the campaign to read.
 
     `others` are bare words too where they look like flags, and `short` are flags of one letter.
+    If the flags are only `leading`, every word from the first bare one on is bare.
     """
 
     def __init__(
@@ -40,6 +41,7 @@ class CommandLine:
         *,
         others: bool = False,
         short: Mapping[str, str] | None = None,
+        leading: bool = False,
     ) -> None:
         self._command, self._params = quoted(command), params
         self.bare: list[str] = []
@@ -64,7 +66,7 @@ class CommandLine:
                 else:
                     self.given.setdefault(name, []).append(value)
             else:
-                self.bare.append(word)
+                self.bare += [word, *rest] if leading else [word]
 
     def _flag_in(
         self, word: str, short: Mapping[str, str], others: bool

@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
-import click
-
 from boxcars.campaign import Campaign, Outcome, Request
 from boxcars.campaign.commands.line import BadUsage, flag
-from boxcars.cli.context import context
+from boxcars.cli.context import Context, context
 from boxcars.cli.derive import ActionCommand, can_ask, carry_out
 from boxcars.cli.files import read_start
 from boxcars.cli.output.screen import line
@@ -70,14 +68,14 @@ class TextCommand(ActionCommand):
 
     extras: tuple[Param, ...] = (FILES,)
 
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        words: list[str] = []
-        for word in args:
+    def read(self, shared: Context, words: Sequence[str], *, partial: bool = False) -> None:
+        spelled: list[str] = []
+        for word in words:
             # One flag may have several values: `--let a=1 b=2`.
-            if words[-2:-1] in (["--let"], ["--for"]) and _NAMED_VALUE.fullmatch(word):
-                words.append(words[-2])
-            words.append(word)
-        return super().parse_args(ctx, words)
+            if spelled[-2:-1] in (["--let"], ["--for"]) and _NAMED_VALUE.fullmatch(word):
+                spelled.append(spelled[-2])
+            spelled.append(word)
+        super().read(shared, spelled, partial=partial)
 
     def text(self, words: Sequence[str], scripts: Sequence[str]) -> str:
         if len(scripts) + bool(words) > 1:
@@ -105,10 +103,12 @@ class RollCommand(TextCommand):
             way_out = "With no campaign the roll cannot wait. Answer beforehand with --choose."
             line((way_out, "yellow"), indent=2)
             return
+        from boxcars.cli.walkthrough import ask_text
+
         latest: Outcome | None = outcome
         while latest is not None and "waiting" in latest.result:
-            answer = click.prompt("Your choice", default="best")
-            dice = click.prompt("Any further dice", "") if outcome.source == "entered" else None
+            answer = ask_text("Your choice", "best")
+            dice = ask_text("Any further dice", "") if outcome.source == "entered" else None
             try:
                 latest = carry_out(campaign, Request("choose", {"option": answer}, dice=dice))
             except Refusal as refusal:

@@ -14,8 +14,8 @@ from boxcars.campaign.exchange.archive import MAX_ARCHIVE, name_in
 from boxcars.campaign.restoring import carry_on
 from boxcars.campaign.store.backups import backed_up
 from boxcars.campaign.store.files import unused, whole_file
-from boxcars.cli.commands.sheets import complete_name
 from boxcars.cli.context import CAMPAIGN_FILE, context
+from boxcars.cli.describing import complete_name
 from boxcars.cli.files import path_of, read_start
 from boxcars.cli.help import command
 from boxcars.cli.output.screen import complain, line, print_json, safe

@@ -1,53 +1,50 @@
-"""The log, its audit, and the follow-ups that are waiting."""
+"""The log, and the follow-ups that are waiting."""
 
-import click
 import msgspec
 
-from boxcars.cli.commands.sheets import complete_name
+from boxcars.campaign.commands.line import flag
+from boxcars.cli.command import line_command, place
 from boxcars.cli.context import context
 from boxcars.cli.derive import ODDS, ActionCommand, carry_out
-from boxcars.cli.help import command
 from boxcars.cli.output.screen import line, print_json
 from boxcars.cli.show import show_brief, show_outcome, show_waiting
-from boxcars.errors import StorageError
-from boxcars.kit.arguments.params import Arg, Param
+from boxcars.kit.arguments.params import Param
 from boxcars.kit.rule.action import Action
 from boxcars.kit.rule.rule import Rule
-from boxcars.text import counted, listed
 from boxcars.text.values import MAX_NUMBER, read_int, within
 
-_FOLLOW_UP = Param(
-    name="follow_up", kind="text", arg=Arg("Its id."), positional=True, required=True
+_FOLLOW_UP = place("follow_up", "Its id.", required=True)
+_CHOICE = place("choice", "Its number or first words.")
+
+
+def _number(typed: str, name: str) -> int:
+    return within(read_int(typed, f"'{name}'"), f"'{name}'", 1, MAX_NUMBER)
+
+
+@line_command(
+    "log Ava --session 1",
+    place("character", "Just theirs.", "character"),
+    flag("whose", "The same.", "character", flag="character", rare=True),
+    flag("session", "Just that session's.", "int"),
+    flag("find", "Just those with these words in them."),
+    flag("page", "Page 1 is the latest.", "int"),
+    flag("limit", "Entries to a page. Default: 20.", "int"),
+    flag("full", "Show each entry as it was first shown.", "bool"),
 )
-_CHOICE = Param(name="choice", kind="text", arg=Arg("Its number or first words."), positional=True)
-
-
-def _number(typed: str, flag: str) -> int:
-    return within(read_int(typed, f"'{flag}'"), f"'{flag}'", 1, MAX_NUMBER)
-
-
-@command("log Ava --session 1")
-@click.argument("name", metavar="[CHARACTER]", required=False, shell_complete=complete_name)
-@click.option("--character", metavar="NAME", help="Just theirs.", shell_complete=complete_name)
-@click.option("--session", metavar="N", help="Just that session's.")
-@click.option("--find", metavar="WORDS", default="", help="Just those with these words in them.")
-@click.option("--page", metavar="N", default="1", help="Page 1 is the latest.")
-@click.option("--limit", metavar="N", default="20", help="Entries to a page. Default: 20.")
-@click.option("--full", is_flag=True, help="Show each entry as it was first shown.")
 def log_command(
-    name: str | None,
-    character: str | None,
-    session: str | None,
-    find: str,
-    page: str,
-    limit: str,
     full: bool,
+    character: str | None = None,
+    whose: str | None = None,
+    session: str | None = None,
+    find: str = "",
+    page: str = "1",
+    limit: str = "20",
 ) -> None:
     """Show what has happened, the latest last."""
     ctx, number, size = context(), _number(page, "page"), _number(limit, "limit")
     with ctx.campaign() as campaign:
         found = campaign.log(
-            character=name or character,
+            character=character or whose,
             session=_number(session, "session") if session else None,
             find=find,
             limit=size + 1,
@@ -68,35 +65,7 @@ def log_command(
         line("No entries match.")
 
 
-@command("verify", rare=True)
-def verify_command() -> int:
-    """Check the sheets against the log, and every roll against its dice."""
-    ctx = context()
-    with ctx.campaign() as campaign:
-        audit = campaign.verify()
-    error = f"{counted(len(audit.problems), 'problem')} found. Restore the campaign from a backup."
-    if ctx.json:
-        found = msgspec.to_builtins(audit) | ({} if audit.ok else {"error": error})
-        print_json({key: one for key, one in found.items() if one or key != "corrected"})
-        return 0 if audit.ok else 1
-    if audit.unchecked:
-        line(f"Not run again, as their rule is not loaded: {listed(audit.unchecked)}.")
-    if audit.corrected:
-        entries = listed(audit.corrected)
-        line(f"Not run again, as their dice text now reads otherwise: entries {entries}.")
-    for problem in audit.problems[:20]:
-        line((problem, "red"), hang=2)
-    if not audit.ok:
-        raise StorageError(error)
-    line(
-        ("The books are sound. ", "bold green"),
-        f"The sheets match {counted(audit.entries, 'entry', 'entries')}, and "
-        f"{counted(audit.rolls, 'roll')} came out the same on the same dice.",
-    )
-    return 0
-
-
-@command("waiting")
+@line_command("waiting")
 def waiting_command() -> None:
     """List the follow-ups that are open: rerolls, hits to place, benefits to choose."""
     ctx = context()
@@ -116,7 +85,7 @@ class AnswerCommand(ActionCommand):
 
     def __init__(self, roll: Action) -> None:
         super().__init__(roll)
-        self.name = self.words = "answer"
+        self.words = "answer"
         self.help = "Answer a follow-up that 'waiting' lists."
         self.example, self.rare = "answer 12.1 LOW", True
 

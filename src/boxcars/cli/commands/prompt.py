@@ -12,10 +12,11 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
 from boxcars.campaign import Campaign, home
 from boxcars.campaign.commands.text import split_words
-from boxcars.cli.app import root, run
+from boxcars.cli.app import run
 from boxcars.cli.context import Context, context
 from boxcars.cli.help import command
 from boxcars.cli.output.screen import complain, line, print_json, safe
+from boxcars.cli.root import root
 from boxcars.cli.shorthand import Expanded, Shorthand
 from boxcars.errors import BoxcarsError
 

@@ -1,22 +1,14 @@
 """Sheets in the terminal: adding and setting them, one in full, and the party at a glance."""
 
-from typing import Any
-
-import click
-
 from boxcars.campaign import Campaign, Outcome
+from boxcars.campaign.commands.line import flag
 from boxcars.campaign.views.sheets import SheetView
+from boxcars.cli.command import line_command, place
 from boxcars.cli.context import context
-from boxcars.cli.derive import ActionCommand, suggested
-from boxcars.cli.help import command, shared_of
+from boxcars.cli.derive import ActionCommand
 from boxcars.cli.output.screen import Span, line, print_json
 from boxcars.cli.show import show_waiting
 from boxcars.kit import Fact
-from boxcars.kit.arguments.params import Param
-
-
-def complete_name(ctx: click.Context, _: click.Parameter, typed: str) -> list[Any]:
-    return suggested(shared_of(ctx), None, Param(name="character", kind="character"), {}, typed)
 
 
 def _name(sheet: SheetView) -> list[Span]:
@@ -48,8 +40,7 @@ class AddCommand(ActionCommand):
             _show(sheet, sheet.facts)
 
 
-@command("sheet Ava")
-@click.argument("character", shell_complete=complete_name)
+@line_command("sheet Ava", place("character", "Whose sheet.", "character", required=True))
 def sheet_command(character: str) -> None:
     """Show a character's sheet."""
     ctx = context()
@@ -61,9 +52,11 @@ def sheet_command(character: str) -> None:
         _show(sheet, campaign.rollable(sheet.id, for_sheet=True).whole(sheet))
 
 
-@command("party")
-@click.option("--retired", is_flag=True, help="Include retired characters.")
-@click.option("--offstage", is_flag=True, help="Include those who are offstage.")
+@line_command(
+    "party",
+    flag("retired", "Include retired characters.", "bool"),
+    flag("offstage", "Include those who are offstage.", "bool"),
+)
 def party_command(retired: bool, offstage: bool) -> None:
     """Show everyone at a glance."""
     ctx = context()

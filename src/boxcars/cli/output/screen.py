@@ -7,7 +7,6 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
 
-import click
 import msgspec
 
 from boxcars.cli.output.streams import takes_colour_codes
@@ -97,7 +96,7 @@ def line(*spans: Span, indent: int = 0, hang: int = 0, wrap: bool = True) -> Non
         for words, style in pieces:
             row += _styled(words[max(start - at, 0) : max(end - at, 0)], style if colour else "")
             at += len(words)
-        click.echo(row, color=colour)
+        print(row, flush=True)
 
 
 def table(
@@ -127,9 +126,10 @@ def table(
 def print_json(value: object) -> None:
     import json
 
-    click.echo(json.dumps(msgspec.to_builtins(value)))
+    print(json.dumps(msgspec.to_builtins(value)), flush=True)
 
 
 def complain(message: object) -> None:
     """One line on standard error; a syntax error's caret keeps its own lines."""
-    click.echo("\n".join(map(safe, str(message).split("\n"))), err=True)
+    if sys.stderr:
+        print("\n".join(map(safe, str(message).split("\n"))), file=sys.stderr, flush=True)

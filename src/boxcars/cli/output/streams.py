@@ -4,7 +4,9 @@ import codecs
 import errno
 import os
 import sys
+from contextlib import suppress
 from functools import cache
+from typing import TextIO
 
 _SPELLED = {"→": "->", "←": "<-", "−": "-", "–": "-", "—": "-", "×": "x", "≥": ">=", "≤": "<="}
 _SPELLED |= {"…": "...", "±": "+/-", "≈": "~", "·": "-", "’": "'", "‘": "'", "“": '"', "”": '"'}
@@ -34,6 +36,12 @@ def prepare_streams() -> None:
             if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING"):
                 reconfigure(encoding="utf-8")
             reconfigure(errors="boxcars.spell")
+
+
+def discard(stream: TextIO) -> None:
+    """Python would otherwise fail again as it exits, with a status of its own."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def reader_has_left(error: OSError) -> bool:
