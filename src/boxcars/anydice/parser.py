@@ -194,6 +194,8 @@ class ProgramParser:
             return Construct(kind, at, typed)
         if self._is_legacy():
             return self._legacy()
+        if typed == "dd":
+            kind = "d"  # The die of a die is that die.
         if kind not in _STARTS:
             self._refuse("A value must come here, such as 3, 2d6, {1..4} or a name in capitals.")
         self._deeper()

@@ -1,7 +1,5 @@
 """Tells a program in AnyDice's language from a roll, without loading that language."""
 
-import re
-
 from boxcars.errors import Command, Refusal
 from boxcars.text.patterns import pattern
 
