@@ -150,6 +150,13 @@ def test_results_share_their_lines_and_have_names(text, means):
     assert {one["text"]: one["mean"] for one in results} == means
 
 
+def test_a_bands_text_may_have_vs_in_it():
+    text = "ask armour = 3; 1d4 - armour: 0- miss vs armour, 1+ hit"
+    assert distribution(text).p("miss vs armour") == Fraction(3, 4)
+    both = "let x = 1d4; x: 1 a, 2+ b\nvs max(x, 2): 2- c, 3+ e"
+    assert roll(both, [2]).fields == {"x": "b", "max(x, 2)": "c"}
+
+
 def test_bands_after_the_last_result_are_for_all():
     ran = boxcars("--json odds --at-least hit", "def f(n) = 1d4 + n; f(0) vs f(1): 3- miss, 4+ hit")
     assert [one["at_least"]["p"] for one in ran.json["results"]] == ["1/4", "1/2"]

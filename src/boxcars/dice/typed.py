@@ -38,7 +38,7 @@ def read_labelled(words: Sequence[str | int], die: Die) -> tuple[int, int] | Non
     longest = max(
         len(split_faces(label)) + 2 * label.count("+") + label.count("/") for _, label in die.labels
     )
-    # The parts of a card may be typed apart, unless that is another face's text.
+    # The parts of a card may be typed apart, unless the first is a face by itself.
     faces = {
         _symbols(label.replace("/", " ")): face for face, label in die.labels if "/" in label
     } | faces

@@ -17,7 +17,6 @@ from boxcars.scripts.syntax.bands import (
 )
 from boxcars.scripts.syntax.dice_parser import literal
 from boxcars.scripts.syntax.parser import ScriptParser
-from boxcars.scripts.syntax.words import WORD
 from boxcars.scripts.tree import (
     AskLine,
     Band,
@@ -30,6 +29,7 @@ from boxcars.scripts.tree import (
 )
 
 _VERSUS = re.compile(r"\b(?:vs\b\.?|versus\b)")
+_BEFORE_BANDS = re.compile(r"(?:[^:,;()]|\([^:;]*\)|^ *;)++[ ;]*: *[-<>0-9]")
 _LONGEST_NAME = 60
 _LAST_DIGITS = re.compile(r"[0-9]+(?= *(?:;|from ))")
 
@@ -111,7 +111,7 @@ class LineParser(ScriptParser):
         return self.record_of(fields, start)
 
     def _next_result(self) -> re.Match[str] | None:
-        """The `vs` after this result. In the text of a band, it needs a name of ours after it."""
+        """The `vs` after this result. One in a band's text needs a call, or more bands, after it."""
         before, has_bands = self.at, self.skip_breaks() == ":"
         at, self.at = self.at, before
         if not (self.definitions or self.inputs or self.scope):
@@ -120,8 +120,9 @@ class LineParser(ScriptParser):
             return _VERSUS.match(self.text, at)
         code = re.sub('"[^"]*"', lambda text: "_" * len(text[0]), self.text)
         for found in _VERSUS.finditer(code, at):
-            rest = re.split("[:,]", code[found.end() :], maxsplit=1)[0]
-            if {*self.definitions, *self.inputs, *self.scope}.intersection(WORD.findall(rest)):
+            rest = code[found.end() :]
+            calls = re.findall(r"(\w+)\(", rest.partition(",")[0])
+            if _BEFORE_BANDS.match(rest) or self.definitions.keys() & calls:
                 return found
         return None
 
