@@ -145,6 +145,7 @@ def move_form(view: PageContext, maker: SheetView, name: str, at: Sequence[str])
     given = [one for id in dict.fromkeys(at) for one in targets if one.id == id]
     given = given if several else given[:1] * (not move.is_attack)
     first = given + [one for one in likely if one not in given]
+    is_unknown = any(not (one.open or one.counters) for one in likely)
     return MoveForm(
         move,
         campaign.move_lines(maker.id, [saved], view.by)[name] if saved else MoveLine("", ""),
@@ -158,8 +159,6 @@ def move_form(view: PageContext, maker: SheetView, name: str, at: Sequence[str])
         price_of(view.game, move),
         _payers(view, maker, move),
         any(one.name == name for one in campaign.saved_rolls(maker.id, by=view.by)),
-        _guesses(view, move)
-        if has_damage and any(not (one.open or one.counters) for one in likely)
-        else [],
+        _guesses(view, move) if is_unknown and (has_damage or ways.edges) else [],
         widgets_of(view, move, maker),
     )
