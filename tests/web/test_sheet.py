@@ -194,4 +194,6 @@ def test_odds_are_never_those_of_a_hidden_number(table, books):
         one.post("/ui/odds", json={"rolls": rolls}) for one in (table.player("Odo"), table.gm())
     )
     assert odo.json() == [None, None, "5% · mean 0.4"]
+    twice = {"action": "roll", "arguments": {"character": "Bo", "text": "hack DC 30"}}
+    assert table.gm().post("/ui/odds", json={"rolls": [twice]}).json() == ["mean 1.6"]
     assert gm.json()[0] == "60% · mean 2.9"

@@ -84,8 +84,9 @@ def moves_of(
     return attacks_of(sheet, saved + aimed, view.rules, view.party, view.by)
 
 
-def price_of(game: HostGame, move: AimedRoll) -> str:
-    return re.sub(r"(?:^|(?<=, ))[^,(×]*[^,(× ]", lambda one: game.layout.label(one[0]), move.price)
+def labelled(game: HostGame, price: str) -> str:
+    """With each thing that is paid called what people call it."""
+    return re.sub(r"(?:^|(?<=, ))[^,(×]*[^,(× ]", lambda one: game.layout.label(one[0]), price)
 
 
 def _payers(view: PageContext, maker: SheetView, move: AimedRoll) -> list[dict[str, str | None]]:
@@ -156,7 +157,7 @@ def move_form(view: PageContext, maker: SheetView, name: str, at: Sequence[str])
         several,
         has_damage,
         ways,
-        price_of(view.game, move),
+        labelled(view.game, move.price),
         _payers(view, maker, move),
         any(one.name == name for one in campaign.saved_rolls(maker.id, by=view.by)),
         _guesses(view, move) if is_unknown and (has_damage or ways.edges) else [],

@@ -16,7 +16,7 @@ from boxcars.kit.play.host import HostGame
 from boxcars.text import alike, fold, same, sentence
 from boxcars.web.views import assets, render
 from boxcars.web.views.inputs import asked_in
-from boxcars.web.views.moves import RollWays, moves_of, price_of, ways_for
+from boxcars.web.views.moves import RollWays, labelled, moves_of, ways_for
 from boxcars.web.views.page import PageContext
 
 _MOST_TILES, _LONGEST_ON_A_TILE = 6, 10
@@ -225,10 +225,9 @@ def _moves(
     heads.sort(key=lambda name: (name in numbered, name * (name in numbered)))
 
     def row(move: AimedRoll, is_spent: bool, head: str) -> MoveRow:
-        line = lines.get(move.name) or MoveLine("", move.action.summary)
-        is_said = re.fullmatch(rf"{re.escape(head)} \(\d+ left\)", move.price)
-        price = "" if is_said else price_of(game, move).removeprefix(f"{move.name} (")
-        price = price.replace(")", "", price.count(")") - price.count("("))
+        line = lines.get(move.name) or MoveLine("", move.action.summary.partition(". ")[0])
+        price = re.sub(rf"^{re.escape(head)} \(\d+ left\)(?:, |$)", "", move.price)
+        price = labelled(game, re.sub(rf"^{re.escape(move.name)} \((\d+ left)\)$", r"\1", price))
         address = render.link("/move", character=sheet.id, name=move.name)
         return MoveRow(
             move.name, move.label, address, line.gate, line.effect, price, is_spent, move.is_attack

@@ -172,7 +172,7 @@ def brief_odds(report: Report) -> str:
     chart = report.blocks[0]
     if not isinstance(chart, Chart):
         return ""
-    target = next(iter(report.data.get("targets", ())), {})
+    target: dict[str, str] = next(iter(report.data.get("targets", ())), {})
     mean = max(Fraction(target.get(key, 0)) for key in ("mean_damage", "mean_healing"))
     if chart.odds.numeric:
         chance, mean = "", mean if target else chart.odds.mean()

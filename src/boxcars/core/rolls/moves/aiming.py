@@ -75,6 +75,8 @@ class Aiming:
         calls = (
             [called] if not called.saved.routine else [self._called(one, called) for one in moves]
         )
+        if called.difficulty is not None and not targets:
+            calls = [one._replace(difficulty=called.difficulty) for one in calls]
         if extra:
             if (first := next((one for one in moves if one.damage), None)) is None:
                 raise Refusal(
