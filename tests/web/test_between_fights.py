@@ -53,7 +53,7 @@ def test_a_countdown_is_hidden_shown_undone_and_redone(room, table, books):
 def test_a_player_gets_only_the_tabs_that_their_sheet_uses(table, books):
     books.do("add", name="Bram", counters="HP 9", locus=1)
     page = table.player("Bram").get("/", follow_redirects=True).text
-    assert re.findall(r'id="tab-([\w-]+)"', page) == ["fight", "rule-vsd6", "rule-locus", "dice"]
+    assert re.findall(r'id="tab-([\w-]+)"', page) == ["sheet", "rule-vsd6", "rule-locus", "dice"]
 
 
 def test_the_first_screen_starts_with_just_what_the_group_plays(room, tmp_path):
