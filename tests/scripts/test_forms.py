@@ -19,6 +19,7 @@ DECK = 'deck(suit: {"cups", "coins"}, rank: 1..3)'
     [
         ("count(5d6, x -> x % 2 = 0)", "5d2cs=1"),
         ("def even(x) = x % 2 = 0; only(3d4, even)", "3d{0,0,2,4}"),
+        ("count(1d4 adv, x -> x > 3)", "2d4kh1cs>3"),
         ("each(4d6, x -> max(x, 3))", "4d6min3"),
         ("let p = 2d4; each(p, x -> x + 1d2)", "2d4 + 2d2"),
         ("reroll(4d6, <= 2)", "4d6ro<=2"),
@@ -147,6 +148,13 @@ gain.cups = 'count(hand.suit, "cups") + count(hand, c -> c.rank = 3)'
 def test_results_share_their_lines_and_have_names(text, means):
     results = boxcars("--json odds", text).json["results"]
     assert {one["text"]: one["mean"] for one in results} == means
+
+
+def test_a_bands_text_may_have_vs_in_it():
+    text = "ask armour = 3; 1d4 - armour: 0- miss vs armour, 1+ hit"
+    assert distribution(text).p("miss vs armour") == Fraction(3, 4)
+    both = "let x = 1d4; x: 1 a, 2+ b\nvs max(x, 2): 2- c, 3+ e"
+    assert roll(both, [2]).fields == {"x": "b", "max(x, 2)": "c"}
 
 
 def test_bands_after_the_last_result_are_for_all():
