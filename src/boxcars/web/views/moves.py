@@ -84,8 +84,9 @@ def moves_of(
     return attacks_of(sheet, saved + aimed, view.rules, view.party, view.by)
 
 
-def price_of(game: HostGame, move: AimedRoll) -> str:
-    return re.sub(r"(?:^|(?<=, ))[^,(×]*[^,(× ]", lambda one: game.layout.label(one[0]), move.price)
+def labelled(game: HostGame, price: str) -> str:
+    """With each thing that is paid called what people call it."""
+    return re.sub(r"(?:^|(?<=, ))[^,(×]*[^,(× ]", lambda one: game.layout.label(one[0]), price)
 
 
 def _payers(view: PageContext, maker: SheetView, move: AimedRoll) -> list[dict[str, str | None]]:
@@ -145,6 +146,7 @@ def move_form(view: PageContext, maker: SheetView, name: str, at: Sequence[str])
     given = [one for id in dict.fromkeys(at) for one in targets if one.id == id]
     given = given if several else given[:1] * (not move.is_attack)
     first = given + [one for one in likely if one not in given]
+    is_unknown = any(not (one.open or one.counters) for one in likely)
     return MoveForm(
         move,
         campaign.move_lines(maker.id, [saved], view.by)[name] if saved else MoveLine("", ""),
@@ -155,11 +157,9 @@ def move_form(view: PageContext, maker: SheetView, name: str, at: Sequence[str])
         several,
         has_damage,
         ways,
-        price_of(view.game, move),
+        labelled(view.game, move.price),
         _payers(view, maker, move),
         any(one.name == name for one in campaign.saved_rolls(maker.id, by=view.by)),
-        _guesses(view, move)
-        if has_damage and any(not (one.open or one.counters) for one in likely)
-        else [],
+        _guesses(view, move) if is_unknown and (has_damage or ways.edges) else [],
         widgets_of(view, move, maker),
     )
