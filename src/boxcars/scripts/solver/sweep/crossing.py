@@ -1,0 +1,339 @@
+"""Runs a machine across the faces, and carries the ways to be in each state along.
+
+A key holds, as digits of one number, the sums outside the state, the state's own number, and what
+is left of each supply. A weight may be many weights side by side: one for each value of a sum.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import compress, count, repeat
+from math import prod
+from operator import add, mul
+from typing import TypeAlias
+
+from boxcars.errors import Refusal, TooLarge
+from boxcars.odds import costs
+from boxcars.odds.budget import Budget, check_bits, check_cases
+from boxcars.odds.sums import polynomial
+from boxcars.scripts.solver.sweep.layout import Stop, SweepLayout
+from boxcars.scripts.solver.sweep.machine import SUM_BITS, Machine, MachineState
+from boxcars.scripts.solver.sweep.measures import Bounds, JointOdds, Measure, sources_read
+from boxcars.scripts.solver.sweep.packing import PackedCounts, StepRow
+from boxcars.scripts.solver.sweep.supplies import OneKind, Supply, SupplyMove
+from boxcars.scripts.solver.sweep.views import Batch
+from boxcars.scripts.values import Anything
+
+_Ways: TypeAlias = dict[int, int]
+_STATES = 4_000_037
+_STILL = [(0, 0, 1)]
+# Sums go side by side in a weight if they have this many values, and no more bits than this.
+_FEWEST_SLOTS = 12
+_LONGEST_WEIGHT = 600_000
+
+
+def swept(
+    asked: Sequence[Measure], bounds: Sequence[Bounds], batches: Sequence[Batch], budget: Budget
+) -> JointOdds:
+    """A value that is at fault stands in its column as a `Refusal`."""
+    sources = list({source: None for one in asked for source in sources_read(one)})
+    for weighs in (not any(source.drawn for source in sources), False):
+        machine = Machine(asked, bounds, weighs)
+        budget.spend(costs.starting_a_sweep(len(machine.program.nodes)))
+        scores = list({reading.scores: None for reading in machine.readings if reading.scores})
+        is_brief = machine.closes or all(3 * one.cap <= one.most for one in machine.views.values())
+        if scores and not is_brief and not any(source.parent for source in sources):
+            continue
+        layout = SweepLayout(machine, sources, batches, scores, budget)
+        if layout.digits.size * layout.bits <= _LONGEST_WEIGHT or not scores:
+            break
+    check_bits(layout.bits)
+    crossing = _Crossing(machine, layout, budget)
+    for place, stop in enumerate(layout.stops):
+        if crossing.ways:
+            crossing.cross(place, stop)
+    return crossing.table([scores.index(r.scores) if r.scores else None for r in machine.readings])
+
+
+class _Steps:
+    """Numbers the machine's states, and finds for each where an emit leads.
+
+    An entry of a row is what a step adds to a key, less its old state, and a shift of its weight.
+    """
+
+    def __init__(self, machine: Machine, stride: int, slot: int, budget: Budget) -> None:
+        self._effects_of, self._steps_of, self._tidy = machine.program.functions()
+        self._stride, self._slot, self._budget = stride, slot, budget
+        self._width = len(machine.program.nodes)
+        self.states: list[MachineState | Refusal] = [machine.program.start()]
+        self.settled: set[int] = set()
+        self.lowest_shift = 0
+        self._stop: Stop | None = None
+        self._numbers: dict[Anything, int] = {}
+        self._tidied: dict[MachineState, int | None] = {}
+
+    def meet(self, stop: Stop) -> None:
+        if stop != self._stop:
+            if not self._stop or stop.phase != self._stop.phase:
+                self._tidied = {}
+            self._stop, self.lowest_shift = stop, 0
+            self._rows: dict[int, StepRow] = {}
+            self._effects: dict[int, Anything] = {}
+
+    def _number(self, found: tuple[MachineState | Refusal, bool] | None) -> int | None:
+        if found and found not in self._numbers:
+            check_cases(len(self.states))
+            self._numbers[found] = len(self.states)
+            if found[1]:
+                self.settled.add(len(self.states))
+            self.states.append(found[0])
+        return found and self._numbers[found]  # type: ignore[return-value]
+
+    def row(self, state: int, emits: Collection[int]) -> StepRow:
+        row, effects = self._rows.setdefault(state, {}), self._effects
+        if emits := [emit for emit in emits if emit not in row] if row else emits:
+            assert self._stop
+            if new := [emit for emit in emits if emit not in effects]:
+                effects.update(zip(new, self._safely(self._effects_of, new), strict=True))
+            own = list(map(effects.__getitem__, emits))
+            distinct = list(set(own))
+            self._budget.spend(costs.stepping(len(distinct), width=self._width) + 60 * len(own))
+            entry_of = dict(zip(distinct, self._entries(state, distinct), strict=True))
+            row.update(zip(emits, map(entry_of.__getitem__, own), strict=True))
+        return row
+
+    def _safely(self, function: Callable[..., Anything], cases: list[Anything], *first: object) -> list[Anything]:
+        """A fault is kept as a result, since its case may turn out to have no chance."""
+        assert self._stop
+        if len(cases) == 1 and isinstance(cases[0], Refusal):
+            return cases
+        try:
+            return function(*first, cases, self._stop.look)  # type: ignore[no-any-return]
+        except TooLarge:
+            raise
+        except (Refusal, TypeError) as fault:
+            if len(cases) > 1:
+                return [self._safely(function, [case], *first)[0] for case in cases]
+            if isinstance(fault, Refusal):
+                return [fault]
+            raise
+
+    def _entries(self, state: int, effects: list[Anything]) -> list[tuple[int, int] | None]:
+        found, tidied, stride, slot = [], self._tidied, self._stride, self._slot
+        assert self._stop
+        for step in self._safely(self._steps_of, effects, self.states[state]):
+            if type(step) is not tuple:
+                after, near, far = self._number((step, True)), 0, 0
+            else:
+                after, near, far = step
+                if after not in tidied:
+                    tidied[after] = self._number(self._tidy(after, self._stop.phase))
+                after = tidied[after]
+            if after is None:
+                found.append(None)
+            elif slot and -_LONGEST_WEIGHT < (shift := near * slot) < _LONGEST_WEIGHT:
+                found.append(((far * _STATES + after) * stride, shift))
+                if shift < self.lowest_shift:
+                    self.lowest_shift = shift
+            else:
+                found.append((((near + far) * _STATES + after) * stride, 0))
+        return found
+
+
+class _Crossing:
+    """`ways` are those of the states that are not settled yet."""
+
+    def __init__(self, machine: Machine, layout: SweepLayout, budget: Budget) -> None:
+        self._machine, self._layout, self._budget = machine, layout, budget
+        self._supplies = layout.supplies()
+        self._strides = [prod([one.size for one in self._supplies[:at]]) for at in range(len(self._supplies) + 1)]
+        self._stride = self._strides.pop()
+        self._plain = [one for one in self._supplies if type(one) is OneKind]
+        self._slot = slot = layout.bits * layout.digits.size
+        may_pack = len(self._plain) == len(self._supplies) and layout.digits.size == 1
+        is_worth_it = machine.span >= _FEWEST_SLOTS or machine.is_tied or not may_pack
+        shifts = machine.span and is_worth_it and machine.span * slot <= 4 * _LONGEST_WEIGHT
+        self._may_pack = may_pack and not shifts
+        self._steps = _Steps(machine, self._stride, slot if shifts else 0, budget)
+        self._packed: PackedCounts | None = None
+        self._closed: _Ways = {}
+        # How far the weights have been shifted up, so that a sum can go down.
+        self._lifted = 0
+        self.ways: _Ways = {0: 1}
+
+    def cross(self, place: int, stop: Stop) -> None:
+        self._steps.meet(stop)
+        if self._may_pack and not self._packed:
+            self._pack_if_quicker(place)
+        if self._packed:
+            self.ways = self._packed.across(place, self.ways, self._row_at)
+        else:
+            self._one_by_one(place)
+        check_cases(len(self.ways))
+        settled, stride = self._steps.settled, self._stride
+        if settled:
+            self._close([key for key in self.ways if key // stride % _STATES in settled])
+
+    def _row_at(self, key: int, emits: Collection[int]) -> tuple[int, StepRow]:
+        state = key // self._stride % _STATES
+        return key - state * self._stride, self._steps.row(state, emits)
+
+    def _pack_if_quicker(self, place: int) -> None:
+        keys = len({key // self._stride for key in self.ways})
+        if len(self.ways) > 2 * keys:
+            packed = PackedCounts(self._plain, self._budget)
+            if packed.is_quicker(place, len(self.ways) / keys):
+                self._packed, self.ways = packed, packed.of(self.ways)
+
+    def _each_left(self, lefts: Iterable[int], at: int) -> list[int]:
+        stride, size = self._strides[at], self._supplies[at].size
+        return [left // stride % size for left in lefts]
+
+    def _moves(self, place: int, lefts: list[int]) -> dict[int, list[list[SupplyMove]]]:
+        """For what is left of all the supplies: the moves of the last, and those of the others."""
+        outer, inner = [_STILL] * len(lefts), [_STILL] * len(lefts)
+        for at, supply in enumerate(self._supplies):
+            own, stride = self._each_left(lefts, at), self._strides[at]
+            if place in supply.places:
+                moves = supply.moves(place, set(own))
+            else:
+                moves = {left: [(0, left, 1)] for left in set(own)}
+            if stride > 1:
+                moves = {k: [(e, to * stride, n) for e, to, n in v] for k, v in moves.items()}
+            self._budget.spend(costs.products(2 * sum(map(len, moves.values()))))
+            for index, left in enumerate(own):
+                some = moves[left]
+                if len(some) > len(inner[index]):
+                    some, inner[index] = inner[index], some
+                if outer[index] is not _STILL and some is not _STILL:
+                    self._budget.spend(costs.products(len(some) * len(outer[index])))
+                    some = [(a + d, b + e, c * f) for a, b, c in outer[index] for d, e, f in some]
+                outer[index] = outer[index] if some is _STILL else some
+        return dict(zip(lefts, map(list, zip(outer, inner, strict=True)), strict=True))
+
+    def _rows(
+        self, states: Sequence[int], lefts: Sequence[int], moves: dict[int, list[list[SupplyMove]]]
+    ) -> dict[int, StepRow]:
+        """Steps are taken only for the emits that a state can meet, unless all are few."""
+        firsts, seconds = ({move[0] for one in moves.values() for move in one[at]} for at in (0, 1))
+        distinct = set(states)
+        if len(distinct) * 3 < len(states) or len(distinct) == 1:
+            emits = {first + second for first in firsts for second in seconds}
+            return {state: self._steps.row(state, emits) for state in distinct}
+        met = {left: {a[0] + b[0] for a in one[0] for b in one[1]} for left, one in moves.items()}
+        needed: dict[int, set[int]] = {}
+        for state, left in zip(states, lefts, strict=True):
+            needed[state] = needed[state] | met[left] if state in needed else met[left]
+        return {state: self._steps.row(state, emits) for state, emits in needed.items()}
+
+    def _one_by_one(self, place: int) -> None:
+        stride, ways = self._stride, self.ways
+        lefts = [key % stride for key in ways]
+        states = [key // stride % _STATES for key in ways]
+        moves = self._moves(place, list(set(lefts)))
+        size_of = {left: len(outer) * len(inner) for left, (outer, inner) in moves.items()}
+        bits = sum(map(int.bit_length, ways.values())) / len(ways)
+        self._budget.spend(costs.crossing(sum(map(size_of.__getitem__, lefts)), bits, len(ways)))
+        rows, after = self._rows(states, lefts, moves), dict[int, int]()
+        get, lift = after.get, -self._steps.lowest_shift
+        for (key, weight), state, left in zip(ways.items(), states, lefts, strict=True):
+            row, (outer, inner), outside = rows[state], moves[left], key - left - state * stride
+            for first, reached, factor in outer:
+                part, base = weight if factor == 1 else weight * factor, outside + reached
+                for second, to, way in inner:
+                    if entry := row[first + second]:
+                        to += base + entry[0]
+                        if shift := entry[1] + lift:
+                            after[to] = get(to, 0) + (part * way << shift)
+                        else:
+                            after[to] = get(to, 0) + part * way
+        self.ways = dict(compress(after.items(), after.values()))
+        if lift:
+            self._lifted += lift
+            self._closed = {key: weight << lift for key, weight in self._closed.items()}
+
+    def _close(self, keys: Sequence[int]) -> None:
+        """The dice that are left can fall as they will."""
+        weights, stride = list(map(self.ways.pop, keys)), self._stride
+        if self._packed:
+            weights = self._packed.closed(weights)
+        elif keys:
+            lefts = [key % stride for key in keys]
+            distinct = list(set(lefts))
+            closings = [1] * len(distinct)
+            for at, supply in enumerate(self._supplies):
+                own = self._each_left(distinct, at)
+                closing_of = {left: supply.closing(left) for left in set(own)}
+                closings = list(map(mul, closings, map(closing_of.__getitem__, own)))
+            longest = max(map(int.bit_length, closings))
+            self._budget.spend(costs.products(3 * len(keys), weights[0].bit_length() / 3, longest))
+            factors = map(dict(zip(distinct, closings, strict=True)).__getitem__, lefts)
+            weights = list(map(_product if longest > 1_000 else mul, weights, factors))
+        closed = self._closed
+        for key, weight in zip(keys, weights, strict=True):
+            closed[key // stride] = closed.get(key // stride, 0) + weight
+
+    def table(self, summed: Sequence[int | None]) -> JointOdds:
+        """`summed` has, for each measure, the place of its scores among the layout's."""
+        self._close(list(self.ways))
+        digits, width = self._layout.digits, self._layout.bits // 8
+        keys, slots, ways = list[int](), list[int](), list[int]()
+        for key, weight in self._closed.items():
+            if weight.bit_length() <= 8 * width:
+                found, places = [weight] * bool(weight), [0] * bool(weight)
+            else:
+                self._budget.spend(costs.steps(3 * weight.bit_length() / (8 * width), 8 * width))
+                found = polynomial.unpack(weight, width, weight.bit_length() // (8 * width) + 1)
+                places = list(compress(count(), found))
+            ways += filter(None, found)
+            slots += places
+            keys += [key] * len(places)
+        columns = []
+        for reading, scored in zip(self._machine.readings, summed, strict=True):
+            self._budget.spend(costs.evaluating(len(self._closed)) + costs.columns(len(ways), width=3))
+            states = {state: None for state in {key % _STATES for key in self._closed}}
+            value_of = {one: self._value(reading.readers, self._steps.states[one]) for one in states}
+            by_key = {key: value_of[key % _STATES] for key in self._closed}
+            sums: list[Iterable[int]] = []
+            if reading.digit is not None:
+                outside = {key: _digit(key // _STATES, reading.digit) for key in by_key}
+                sums.append(map(outside.__getitem__, keys))
+            if reading.digit == 0:
+                lifted = self._lifted // self._slot
+                sums.append([slot // digits.size - lifted for slot in slots])
+            if scored is not None:
+                sums.append(digits.column(scored, slots))
+            column = list(map(by_key.__getitem__, keys))
+            is_sound = not any(isinstance(one, Refusal) for one in value_of.values())
+            for more in sums:
+                column = list(map(add if is_sound else _added, column, more))
+            columns.append(column)
+        return JointOdds(columns, ways)
+
+    def _value(self, readers: Sequence[Anything], state: MachineState | Refusal) -> Anything:
+        if isinstance(state, Refusal):
+            return state
+        try:
+            if len(readers) == 1 and readers[0][0] == 1:
+                return readers[0][1](state)
+            return sum([factor * read(state) for factor, read in readers])
+        except TooLarge:
+            raise
+        except Refusal as fault:
+            return fault
+
+
+def _added(value: Anything, more: int) -> Anything:
+    return value if isinstance(value, Refusal) else value + more
+
+
+def _product(weight: int, factor: int) -> int:
+    """A weight whose low slots are empty is far shorter without them."""
+    zeros = (weight & -weight).bit_length() - 1
+    return (weight >> zeros) * factor << zeros
+
+
+def _digit(sums: int, digit: int) -> int:
+    """Each may be negative."""
+    half = 1 << SUM_BITS - 1
+    for _ in range(digit):
+        sums = sums + half >> SUM_BITS
+    return (sums + half) % (2 * half) - half

@@ -1,0 +1,130 @@
+"""Ways, for each count of dice that are left, side by side in one long number.
+
+Placing one more die on a face is then a shift of that number, for all the counts at once. A slot
+holds its ways times the factorial of each count, so that no step needs a binomial.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from math import factorial, lgamma, log, log2, prod
+from operator import mul
+from typing import TypeAlias
+
+from boxcars.odds import costs
+from boxcars.odds.budget import Budget
+from boxcars.odds.sums import polynomial
+from boxcars.scripts.solver.sweep.supplies import OneKind
+
+# For each emit: what the step adds to a key and how far it shifts a weight, if it can happen.
+StepRow: TypeAlias = dict[int, tuple[int, int] | None]
+# What is left of a key without its state, and that state's row for some emits.
+RowFinder: TypeAlias = Callable[[int, Collection[int]], tuple[int, StepRow]]
+
+
+class PackedCounts:
+    """The first supply's slots lie next to each other, and the last one's furthest apart."""
+
+    def __init__(self, supplies: Sequence[OneKind], budget: Budget) -> None:
+        self._supplies, self._budget = supplies, budget
+        self._width = int(sum(map(_slot_bits, supplies))) // 8 + 1
+        self._slots = prod([one.size for one in supplies])
+
+    def is_quicker(self, place: int, used: float) -> bool:
+        """Than taking each count by itself, if so many slots of each number are in use."""
+        axes = sum([place in one.places for one in self._supplies])
+        packed = costs.crossing_packed(1, 8 * self._width * self._slots, 0)
+        return packed < 0.8 * costs.crossing(used / 1.7**axes, 4 * self._width, 0)
+
+    def _for_each_slot(self, factor: Callable[[OneKind, int], int]) -> list[int]:
+        found = [1]
+        for supply in self._supplies:
+            own = [factor(supply, left) for left in range(supply.size)]
+            found = [mine * other for mine in own for other in found]
+        return found
+
+    def of(self, ways: Mapping[int, int]) -> dict[int, int]:
+        """A key's last digits count the dice that are placed, where a slot counts those left."""
+        found, slots, bits = dict[int, int](), self._slots, 8 * self._width
+        self._budget.spend(costs.steps(4 * len(ways) + slots, bits * slots / 2))
+        factors = self._for_each_slot(lambda one, left: 1 if one.drawn else factorial(left))
+        for key, way in ways.items():
+            slot = slots - 1 - (placed := key % slots)
+            found[key - placed] = found.get(key - placed, 0) + (way * factors[slot] << slot * bits)
+        return found
+
+    def closed(self, numbers: Sequence[int]) -> list[int]:
+        if not numbers or not any(one.rest for one in self._supplies):
+            return [number & (1 << 8 * self._width) - 1 for number in numbers]
+        self._budget.spend(costs.products(self._slots * (1 + len(numbers)), *[8 * self._width] * 2))
+
+        def factor(one: OneKind, left: int) -> int:
+            scale = 1 if one.drawn else factorial(one.count) // factorial(left)
+            return one.closing(one.count - left) * scale
+
+        factors = self._for_each_slot(factor)
+        whole = prod([factorial(one.count) for one in self._supplies if not one.drawn])
+        each = (polynomial.unpack(number, self._width, self._slots) for number in numbers)
+        return [sum(map(mul, slots, factors)) // whole for slots in each]
+
+    def across(self, place: int, ways: Mapping[int, int], row_at: RowFinder) -> dict[int, int]:
+        axes, shift, all_bits = [], 8 * self._width, 8 * self._width * self._slots
+        for supply in self._supplies:
+            span = shift * supply.size
+            if place in supply.places:
+                # A shift must not carry a count under none, into the slots of the next supply.
+                every = ((1 << all_bits) - 1) // ((1 << span) - 1) if span < all_bits else 0
+                mask = every and (every << span - shift) - every
+                axes.append((shift, mask, supply.drawn, *supply.passed(place)))
+            shift = span
+        *others, (shift, mask, drawn, emit, way, most) = axes or [(1, 0, False, 0, 1, 0)]
+        firsts = [0]
+        for *_, own, _, dice in others:
+            firsts = [first + n * own for first in firsts for n in range(dice + 1)]
+        emits = [first + n * emit for n in range(most + 1) for first in firsts]
+        bits = sum(map(int.bit_length, ways.values())) / len(ways)
+        self._budget.spend(costs.crossing_packed(len(ways) * len(emits), bits, len(ways)))
+        factors = [(n, way + 1 - n if drawn else way) for n in range(1, most + 2)]
+        after: dict[int, int] = {}
+        get = after.get
+        for key, packed in ways.items():
+            left = most if mask else min(most, (packed.bit_length() - 1) // shift)
+            base, row = row_at(key, emits[: (left + 1) * len(firsts)])
+            parts = [(0, packed)]
+            for axis in others:
+                parts = [one for first, part in parts for one in _placed(first, part, *axis)]
+            last = left * emit
+            while not others and last > 0 and row[last] is None:
+                last, left = last - emit, left - 1
+            for shown, part in parts:
+                for dice, factor in factors[: left + 1]:
+                    if entry := row[shown]:
+                        after[to] = get(to := base + entry[0], 0) + part
+                    if not (part := part >> shift & mask if mask else part >> shift):
+                        break
+                    shown += emit
+                    if factor != 1:
+                        part *= factor
+                    if dice != 1:
+                        part //= dice
+        return after
+
+
+def _placed(
+    shown: int, part: int, shift: int, mask: int, drawn: bool, emit: int, way: int, most: int
+) -> list[tuple[int, int]]:
+    """Each emit, with the number after so many dice are placed."""
+    found = [(shown, part)]
+    for dice in range(1, most + 1):
+        if not (part := part >> shift & mask):
+            break
+        part = part * (way + 1 - dice if drawn else way) // dice
+        found.append((shown + dice * emit, part))
+    return found
+
+
+def _slot_bits(supply: OneKind) -> float:
+    count, total = supply.count, supply.total
+    if supply.drawn:
+        most = min(count, total // 2)
+        return (lgamma(total + 1) - lgamma(most + 1) - lgamma(total - most + 1)) / log(2)
+    most = min(count, total)
+    return (lgamma(count + 1) - lgamma(most + 1)) / log(2) + most * log2(total) + 0.01
