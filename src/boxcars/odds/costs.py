@@ -101,10 +101,8 @@ measuring = _loop(20_000, case=12_000)
 taking_apart = _loop(5_000, case=3_000, value=400)
 choosing_a_method = _loop(case=60_000)
 evaluating = _loop(case=1_800, value=1_800)
-decoding_pools = _loop(case=1_500, value=330)
-meeting_a_face = _loop(3_000, case=600, value=100)
-folding = _loop(case=700, value=50)
-next_states = _loop(case=1_800, value=25)
+starting_a_sweep = _loop(150_000, case=40_000)
+stepping = _loop(2_000, case=600, value=70)
 
 # Its loops and choices.
 new_states = _loop(case=1_500, value=40)
@@ -269,16 +267,9 @@ def packed_sums(layers: int, passes: int, slots: int, bits: float) -> float:
     return layers * (passes * (400 + slots * (bits + 8) / 20) + slots * 120)
 
 
-def starting_a_sweep(sources: int, slots: int, bits: int, runs: Iterable[tuple[int, int]]) -> float:
-    """`runs` has the count and the longest hand of each kind of dice that explodes."""
-    exploded = sum([count**3 * longest**2 for count, longest in runs]) * (20 + bits / 50)
-    return 20_000 + min(slots * bits, 10**15) * (1 + sources * bits / 100) + exploded
+def crossing(moves: float, bits: float, states: int) -> float:
+    return 5_000 * bool(states) + states * 700 + moves * (190 + bits / 14)
 
 
-def crossing_a_face(
-    states: int, moves: int, bits: float, folds: int, width: int, runs: Iterable[tuple[int, int]]
-) -> float:
-    """`runs` has the count and the bits in a total of each kind that explodes on this face."""
-    each = 170 + 60 * folds + 8 * width + min(states, 20_000) / 80 + bits / 9
-    each += sum([count * (72 + step(bits, count * own_bits) * 0.43) for count, own_bits in runs])
-    return 6_000 + states * 1_300 + moves * each
+def crossing_packed(moves: float, bits: float, states: int) -> float:
+    return 10_000 * bool(states) + states * 2_000 + moves * (230 + bits / 16)

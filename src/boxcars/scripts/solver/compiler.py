@@ -41,34 +41,15 @@ class Compiler(OperatorCompiler):
         self._calls, self._callee = calls, callee
         self._name = MAIN
         self._scope: dict[int, ColumnStep] = {}
-        self._fields: dict[tuple[int, str], ColumnStep] = {}
 
-    def compiled(
-        self, name: str, function: LoweredFunction, unpack_first: bool = False
-    ) -> list[RowStep]:
-        """`unpack_first` takes apart a record in the first parameter, before anything else."""
+    def compiled(self, name: str, function: LoweredFunction) -> list[RowStep]:
         self._name, self.is_certain = name, name == MAIN
         for slot in function.parameters:
             is_numeric = slot not in self.usage.as_dice and self._is_numeric(slot)
             self._scope[slot] = formulas.column(slot, is_numeric)
-        if unpack_first:
-            self._unpack(function)
         self._finish(function.body)
         prepare(self.steps, frozenset({ORIGIN}))
         return self.steps
-
-    def _unpack(self, function: LoweredFunction) -> None:
-        slot, known = function.parameters[0], self.program
-        fields = [one for one in tree.walk(function.body) if isinstance(one, tree.FieldOf)]
-        fields = [
-            one for one in fields if isinstance(one.record, tree.Name) and one.record.slot == slot
-        ]
-        names = {field.name for field in fields}
-        layouts = [set(names_in(layout)) for layout in known.script.layouts]
-        is_sure = all(names <= layout for layout in layouts if names & layout)
-        if known.kinds.names[slot] == kinds.RECORD and is_sure:
-            for field in {field.name: field for field in fields}.values():
-                self._fields[slot, field.name] = self.stored(self._field(field))
 
     def _is_numeric(self, slot: int) -> bool:
         return kinds.single(self.program.kinds.names.get(slot, kinds.MADE)) <= kinds.NUMERIC
@@ -193,8 +174,6 @@ class Compiler(OperatorCompiler):
         return record
 
     def _field(self, node: tree.FieldOf) -> ColumnStep:
-        if isinstance(node.record, tree.Name) and (node.record.slot, node.name) in self._fields:
-            return self._fields[node.record.slot, node.name]
         record, name = self.value(node.record), node.name
 
         def run(columns: dict[int, list[Anything]], size: int) -> list[Anything]:

@@ -23,7 +23,6 @@ from boxcars.scripts.solver.loops.nested import CallGroup
 from boxcars.scripts.solver.loops.runner import Arguments, Options, State
 from boxcars.scripts.solver.loops.scores import add_scores
 from boxcars.scripts.solver.lowering import MAIN, ChoosingFunction, LoweredFunction, Program
-from boxcars.scripts.solver.measuring.observer import Observer
 from boxcars.scripts.solver.rows import (
     ORIGIN,
     RESULT,
@@ -37,6 +36,7 @@ from boxcars.scripts.solver.rows import (
     weight_of,
 )
 from boxcars.scripts.solver.steps import ChanceSource, RowStep, Shared, run_all
+from boxcars.scripts.solver.sweep.observer import Observer
 from boxcars.scripts.solver.unrolled import FaceStep
 from boxcars.scripts.solver.usage import Usage
 from boxcars.scripts.tree import Script
@@ -114,12 +114,7 @@ class Engine:
 
     def stepper(self, name: str) -> FaceStep:
         if name not in self._steppers:
-            function = self.program.functions[name]
-            if self.calls.method[name] == "once" and isinstance(function, LoweredFunction):
-                steps = self._compiler().compiled(name, function, unpack_first=True)
-                self._steppers[name] = face_steps.halved(steps, function.parameters, self._shared)
-            else:
-                self._steppers[name] = face_steps.whole(partial(self.chances, name))
+            self._steppers[name] = face_steps.step_of(name, self.program, self.usage, self.chances)
         return self._steppers[name]
 
     def _compiler(self) -> Compiler:

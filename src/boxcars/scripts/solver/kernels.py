@@ -129,12 +129,8 @@ class Kernels:
         planner = Planner(self.budget)
         return _possible(planner.finished(planner.add(left, right)))
 
-    def kept(self, sources: Sequence[LikeDice], keeps: Sequence[Keep]) -> Chances:
-        """The total of what the keeps leave of plain numbered dice."""
-        dice = [
-            (Tally(list(map(int, one.faces)), list(one.ways), one.total), one.count)
-            for one in sources
-        ]
+    def kept(self, dice: Sequence[tuple[Tally, int]], keeps: Sequence[Keep]) -> Chances:
+        """The total of what the keeps leave of so many of each die."""
         planner = Planner(self.budget)
         return _possible(planner.finished(pool_odds(planner, dice, keeps, None)))
 

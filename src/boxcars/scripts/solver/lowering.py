@@ -60,6 +60,13 @@ def constant(value: Anything) -> tree.Node:
     return Number(value) if type(value) in (int, Fraction) else tree.Constant(value)
 
 
+def is_count(node: tree.Node) -> bool:
+    """Whether the node counts dice, perhaps with more added or taken away."""
+    if not isinstance(node, tree.Apply):
+        return False
+    return node.name == "count" or (node.name in "+-*" and any(map(is_count, node.arguments)))
+
+
 def free_slots(node: tree.Node) -> list[int]:
     used, bound = set(), {tree.INPUT}
     for one in tree.walk(node):
@@ -90,13 +97,14 @@ class Program:
         self.places = tree.Places(script.places)
         known = script.kinds
         self.kinds = tree.Kinds(dict(known.names), dict(known.functions), dict(known.fields))
-        self._inference = Inference(self.kinds, {})
+        self.inference = Inference(self.kinds, {})
         self._inputs, self._budget, self._for_play = inputs, budget, for_play
         self._slots = script.slots
         self._fixed: dict[int, tree.Node] = {}
         self._wanted: list[str] = []
         # Dice whose name is read just once can stand in its place, where the kernels can take them.
-        self._uses = _uses(script) if script.slots else Counter()
+        # So can a count of dice that is only the number of some others, which those then bring.
+        self._uses, self._counts = _uses(script) if script.slots else (Counter(), set())
         self.kinds.functions[MAIN] = script.result_kinds
         self.functions[MAIN] = LoweredFunction((), self._lowered(script.root))
         for name in self._wanted:
@@ -180,7 +188,8 @@ class Program:
     def _let(self, node: tree.Let) -> tree.Node:
         names, values = [], []
         for name, value in zip(node.names, map(self._lowered, node.values), strict=True):
-            may_move = tree.is_plain(value) and self._uses[name.slot] == 1
+            is_wanted = tree.is_plain(value) or (is_count(value) and name.slot in self._counts)
+            may_move = is_wanted and self._uses[name.slot] == 1
             if value_of(value) is None and not (may_move and len(self._fixed) < _MOST_MOVED):
                 self._fixed.pop(name.slot, None)
                 names.append(name)
@@ -228,7 +237,7 @@ class Program:
     def _lifted(self, body: tree.Node, lowered: tree.Node, at: int) -> tree.Invoke:
         """A call of a new function that holds this expression."""
         self._budget.spend(costs.lowering(sum(1 for _ in tree.walk(body))))
-        kinds = self._inference.of(body)
+        kinds = self.inference.of(body)
         name, parameters = f"part {len(self.functions)}", tuple(free_slots(lowered))
         if len(self.functions) > 2_000:
             raise OverBudget("it has too many choices inside each other")
@@ -262,7 +271,7 @@ class Program:
                 if slots and slots <= outer and is_fixed:
                     measures.append(name := _name(self.new_slot()))
                     self.hoisted[name.slot] = node
-                    self.kinds.names[name.slot] = self._inference.of(node)
+                    self.kinds.names[name.slot] = self.inference.of(node)
                     return name
             return tree.with_children(node, hoisted)
 
@@ -305,16 +314,21 @@ class Program:
         return tree.Let(tuple(used), values, body) if used else body
 
 
-def _uses(script: tree.Script) -> Counter[int]:
-    """How often each slot is read. In a choice or a `repeat`, it may be read again and again."""
-    uses = Counter[int]()
+def _uses(script: tree.Script) -> tuple[Counter[int], set[int]]:
+    """How often each slot is read. In a choice or a `repeat`, it may be read again and again.
+
+    With that come the slots that are read for a number of dice.
+    """
+    uses, counts = Counter[int](), set[int]()
     for body in (script.root, *(one.body for one in script.definitions.values())):
         for node in tree.walk(body):
             if type(node) is tree.Name:
                 uses[node.slot] += 1
             elif isinstance(node, tree.Choose | tree.Repeat):
                 uses.update(free_slots(node.body))
-    return uses
+            elif isinstance(node, tree.VariableDice):
+                counts.update(free_slots(node.parts[0]))
+    return uses, counts
 
 
 def _name(slot: int) -> tree.Name:

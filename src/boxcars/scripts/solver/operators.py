@@ -2,57 +2,19 @@
 
 from abc import ABC
 from collections.abc import Sequence
-from typing import TypeGuard
 
 from boxcars.notation.tree import Number
 from boxcars.odds import costs
-from boxcars.scripts import building
+from boxcars.scripts import building, kinds
 from boxcars.scripts.functions import FUNCTIONS
 from boxcars.scripts.solver import formulas
 from boxcars.scripts.solver.formulas import ColumnStep
 from boxcars.scripts.solver.lowering import value_of
-from boxcars.scripts.solver.rolls import RollCompiler, is_dice_text
+from boxcars.scripts.solver.rolls import RollCompiler, is_brought, is_dice_text
 from boxcars.scripts.solver.usage import Thresholds, thresholds_in
 from boxcars.scripts.tree import Apply, Name, Node
 
 _MEASURES = ("count", "total", "straight", "beats")
-
-
-def weighted_measures(node: Node, factor: int = 1) -> list[tuple[int, Apply]] | None:
-    """The node as counts and totals of pools, each times a whole number, if it is their sum."""
-    if not isinstance(node, Apply):
-        return None
-    if node.name in ("count", "total"):
-        return [(factor, node)]
-    if node.name == "-":
-        return weighted_measures(node.arguments[0], -factor)
-    if node.name == "*":
-        for number, other in (node.arguments, node.arguments[::-1]):
-            if type(value_of(number)) is int:
-                return weighted_measures(other, factor * value_of(number))
-    if node.name != "+":
-        return None
-    parts = [weighted_measures(part, factor) for part in node.arguments]
-    return None if None in parts else [one for part in parts for one in part or ()]
-
-
-def _less_both_ends(terms: Sequence[Node]) -> tuple[list[tuple[int, Apply]], list[Node]]:
-    """Any `total(p) - highest(p, a) - lowest(p, b)` as measures, and then the other terms."""
-    for at, whole in enumerate(terms[:-2]):
-        pool = whole.arguments[0] if _is_call(whole, "floor", "total") else None
-        taken = [one.arguments[0] for one in terms[at + 1 : at + 3] if _is_call(one, "-")]
-        taken = [one.arguments[0] if _is_call(one, "floor", "total") else one for one in taken]
-        ends = [end for end in taken if _is_call(end, "highest", "lowest")]
-        slots = [getattr(end.arguments[0], "slot", None) for end in ends]
-        if type(pool) is Name and slots == [pool.slot] * 2:
-            pools: list[Node] = [pool, *ends]
-            totals = [Apply("total", (one,), at=ends[0].at) for one in pools]
-            return list(zip((1, -1, -1), totals, strict=True)), [*terms[:at], *terms[at + 3 :]]
-    return [], list(terms)
-
-
-def _is_call(node: Node, *names: str) -> TypeGuard[Apply]:
-    return isinstance(node, Apply) and node.name in names
 
 
 class OperatorCompiler(RollCompiler, ABC):
@@ -64,8 +26,8 @@ class OperatorCompiler(RollCompiler, ABC):
             return self.dice_text(node, needed)
         if name == "+":
             return self._sum(node, needed)
-        if name in _MEASURES:
-            return self._measure([(1, node)], needed)
+        if name in _MEASURES or (name == "floor" and self._is_pool(node.arguments[0])):
+            return self._measure(self._measures(node) or [(1, node)], needed)
         if function.gives in ("dice", "pool"):
             pool = self._function(node)
             if as_dice:
@@ -84,6 +46,46 @@ class OperatorCompiler(RollCompiler, ABC):
             self.value(one, False, thresholds_in(node, at)) for at, one in enumerate(node.arguments)
         ]
         return self._operator(name, parts, node.at)
+
+    def _is_pool(self, node: Node) -> bool:
+        """Whether it is a pool of numbers that may be unrolled."""
+        if isinstance(node, Apply):
+            is_pool = FUNCTIONS[node.name].gives in ("dice", "pool")
+        else:
+            is_pool = node.slot in self.usage.as_dice if type(node) is Name else is_brought(node)
+        return is_pool and self.program.inference.of(node) == kinds.POOL
+
+    def _measures(self, node: Node, factor: int = 1) -> list[tuple[int, Apply]] | None:
+        """The node as measures of pools, each times a whole number, if it is their sum."""
+        if self._is_pool(node):
+            return [(factor, Apply("total", (node,), at=getattr(node, "at", 0)))]
+        if not isinstance(node, Apply):
+            return None
+        if node.name in ("count", "total"):
+            return [(factor, node)]
+        if node.name in ("-", "floor"):
+            return self._measures(node.arguments[0], -factor if node.name == "-" else factor)
+        if node.name == "*":
+            for number, other in (node.arguments, node.arguments[::-1]):
+                if type(value_of(number)) is int:
+                    return self._measures(other, factor * value_of(number))
+        if node.name != "+":
+            return None
+        parts = [self._measures(part, factor) for part in node.arguments]
+        return None if None in parts else [one for part in parts for one in part or ()]
+
+    def unobserved(self, node: Node) -> ColumnStep:
+        terms = node.arguments if isinstance(node, Apply) and node.name == "+" else [node]
+        factors, parts = list[int](), list[ColumnStep]()
+        for term in terms:
+            if measures := self._measures(term):
+                factors += [factor for factor, _ in measures]
+                parts += [self._function(one) for _, one in measures]
+            else:
+                factors.append(1)
+                parts.append(self.number(self.value(term), getattr(node, "at", 0)))
+        settings = formulas.fixed((None, tuple(factors)), False)
+        return self.function("weighted", [settings, *parts], getattr(node, "at", 0))
 
     def _function(self, node: Apply) -> ColumnStep:
         wants = FUNCTIONS[node.name].wants
@@ -127,10 +129,10 @@ class OperatorCompiler(RollCompiler, ABC):
     def _sum(self, node: Apply, needed: Thresholds | None) -> ColumnStep:
         """Plain dice are added by the kernels, and measures of pools are taken as one."""
         dice: list[Node] = []
-        measures, terms = _less_both_ends(node.arguments)
+        measures: list[tuple[int, Apply]] = []
         others: list[Node] = []
-        for part in terms:
-            if weighted := weighted_measures(part):
+        for part in node.arguments:
+            if weighted := self._measures(part):
                 measures += weighted
             else:
                 (dice if is_dice_text(part) and type(part) is not Number else others).append(part)

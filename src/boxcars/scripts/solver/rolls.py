@@ -6,14 +6,19 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from math import floor
 
+from msgspec.structs import replace
+
 from boxcars.notation import limits, tree
 from boxcars.notation.tree import Number, Term
 from boxcars.odds import costs
 from boxcars.scripts import building, pools
 from boxcars.scripts.solver import formulas
 from boxcars.scripts.solver.formulas import ColumnStep
+from boxcars.scripts.solver.lowering import is_count
 from boxcars.scripts.solver.rows import Chances, Rows
 from boxcars.scripts.solver.steps import ChanceSource
+from boxcars.scripts.solver.sweep.measures import parts_of
+from boxcars.scripts.solver.unrolled import UNROLLED, LikeDice, deferred, family_of, named
 from boxcars.scripts.solver.usage import Thresholds
 from boxcars.scripts.solver.writer import StepWriter
 from boxcars.scripts.tree import Apply, DrawCards, Node, Repeat, VariableDice, is_plain
@@ -25,8 +30,43 @@ def is_dice_text(node: Node) -> bool:
     if isinstance(node, Apply):
         return node.name in building.PLAIN_OPERATIONS and all(map(is_dice_text, node.arguments))
     if isinstance(node, VariableDice):
-        return node.sides != "faces" and not building.labels_of(node.sides)
+        return node.sides != "faces" and not building.labels_of(node.sides) and not is_brought(node)
     return is_plain(node)
+
+
+def is_brought(node: Node) -> bool:
+    """Whether it is single dice, as many as are counted in some pool."""
+    if not isinstance(node, VariableDice) or node.counting or not is_count(node.parts[0]):
+        return False
+    return not any(isinstance(one, tree.Keep | tree.Explode) for one in node.modifiers)
+
+
+def _bringers(count: Anything) -> tuple[int, list[tuple[LikeDice, tuple[int, ...]]]] | None:
+    """The count as a fixed number, and so many more for each face of some dice, if it is that."""
+    parts, found = parts_of(count), []
+    fixed, most = parts.fixed, 0
+    for source, each in parts.scores:
+        least = 0 if source.parent else min(each)
+        fixed, per = fixed + least * source.count, tuple([score - least for score in each])
+        if source.drawn or not source.is_single or not 0 <= min(per) <= max(per) <= 2:
+            return None
+        most += source.count * max(per)
+        found += [(source, per)] * any(per)
+    is_sure = type(fixed) is int and 0 <= fixed <= limits.MAX_DICE - most
+    return (fixed, found) if is_sure and not parts.terms else None
+
+
+def _last_hand(rest: Anything) -> LikeDice | None:
+    """If the pool is a deck without the hands that were dealt from it, the last of those."""
+    hands: list[Anything] = []
+    while named(rest, "without"):
+        rest, taken = rest.arguments
+        hands += taken.arguments if named(taken, "pool") else [taken]
+    if type(rest) is not FallenDice or not all(type(h) is LikeDice and h.drawn for h in hands):
+        return None
+    last: LikeDice = max(hands, key=lambda hand: len(family_of(hand)))
+    is_whole = Counter(rest) == dict(zip(last.faces, last.ways, strict=True))
+    return last if is_whole and Counter(hands) == Counter(family_of(last)) else None
 
 
 def _open_parts(node: Node) -> Iterator[Node]:
@@ -53,6 +93,22 @@ class RollCompiler(StepWriter, ABC):
     def value(
         self, node: Node, as_dice: bool = False, needed: Thresholds | None = None
     ) -> ColumnStep: ...
+
+    @abstractmethod
+    def unobserved(self, node: Node) -> ColumnStep:
+        """A sum of counts, which still waits on their dice."""
+
+    def _unless(self, is_usable: Callable[[Anything], object], value: ColumnStep) -> ColumnStep:
+        """The value once it is observed, or else as it waits, if it can be used so."""
+        if not value.waits_on:
+            return value
+
+        def wrapped(values: Sequence[Anything]) -> Anything:
+            may_wait = type(values[0]) in UNROLLED and is_usable(values[0])
+            return deferred("unread", values) if may_wait else values[0]
+
+        found = self.observed(self.computed(wrapped, [value], 0, value.waits_on))
+        return found._replace(waits_on=value.waits_on)
 
     def dice_text(self, node: Node, needed: Thresholds | None) -> ColumnStep:
         """Odds for all of a plain part at once."""
@@ -87,16 +143,31 @@ class RollCompiler(StepWriter, ABC):
 
     def dice_pool(self, dice: VariableDice) -> ColumnStep:
         kernels, site = self.shared.kernels, self.program.new_slot()
-        pool = cache(lambda values: kernels.pool(building.fixed(dice, values), site))
+
+        @cache
+        def pool(count: Anything, *rest: Anything) -> Anything:
+            if not named(count, "unread"):
+                return kernels.pool(building.fixed(dice, (count, *rest)), site)
+            die, (fixed, bringers) = pool(1, *rest), _bringers(*count.arguments) or (0, [])
+            brought = [
+                replace(die, count=parent.count * max(per), parent=parent, per=per)
+                for parent, per in bringers
+            ]
+            return deferred("pool", [pool(fixed, *rest), *brought])
+
+        count = (
+            self._unless(_bringers, self.unobserved(dice.parts[0])) if is_brought(dice) else None
+        )
+        parts = [count, *self._parts(dice, 1)] if count else self._parts(dice)
         return self.computed(
-            lambda values: pool(tuple(values)), self._parts(dice), dice.at, frozenset({site})
+            lambda values: pool(*values), parts, dice.at, parts[0].waits_on | {site}
         )
 
-    def _parts(self, dice: VariableDice) -> list[ColumnStep]:
+    def _parts(self, dice: VariableDice, first: int = 0) -> list[ColumnStep]:
         has_faces = dice.sides == "faces"
         return [
             self.observed(self.value(part, has_faces and index == 1))
-            for index, part in enumerate(dice.parts)
+            for index, part in enumerate(dice.parts[first:], first)
         ]
 
     def counted_faces(self, dice: VariableDice, needed: Thresholds | None) -> ColumnStep:
@@ -106,11 +177,17 @@ class RollCompiler(StepWriter, ABC):
 
     def drawn(self, node: DrawCards) -> ColumnStep:
         kernels, site = self.shared.kernels, self.program.new_slot()
-        parts = [self.value(node.number), self.observed(self.value(node.deck, as_dice=True))]
+        parts = [self.value(node.number), self._unless(_last_hand, self.value(node.deck, True))]
 
         def cards(values: Sequence[Anything]) -> Anything:
-            number, deck = floor(as_number(values[0])), as_pool(values[1])
-            pools.check_draw(number, deck)
+            number, deck = floor(as_number(values[0])), values[1]
+            if named(deck, "unread") and (last := _last_hand(*deck.arguments)):
+                left = last.total - sum([hand.count for hand in family_of(last)])
+                pools.check_draw(number, FallenDice((0,) * left))
+                return (
+                    replace(last, site=site, count=number, parent=last) if number else FallenDice()
+                )
+            pools.check_draw(number, deck := as_pool(deck))
             return kernels.dice(site, number, Counter(deck), drawn=True) if number else FallenDice()
 
         def one_card(deck: Anything) -> Chances:
@@ -121,9 +198,9 @@ class RollCompiler(StepWriter, ABC):
                 [FallenDice((card,)) for card in ways], list(ways.values()), ways.total()
             )
 
-        if parts[0].fixed == 1:
+        if parts[0].fixed == 1 and not parts[1].waits_on:
             return self.split(parts[1], self._odds_of(one_card, node.at), False, None)
-        return self.computed(cards, parts, node.at, frozenset({site}))
+        return self.computed(cards, parts, node.at, parts[1].waits_on | {site})
 
     def repeated(self, node: Repeat, arguments: ColumnStep, odds: ChanceSource) -> ColumnStep:
         """A key is a number of rolls and their arguments, and leads to the pool of their totals."""

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, chain, compress, repeat
 from math import gcd, lcm
-from operator import floordiv, mul
+from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
 from boxcars.odds import costs
@@ -171,16 +171,12 @@ def tuples(columns: Sequence[Sequence[Anything]], size: int) -> Iterable[tuple[A
 
 
 class NextRows(NamedTuple):
-    """The rows that a row turns into: those in the span for its key.
-
-    Its own weight is first divided by the divisor for its key, if there are any.
-    """
+    """The rows that a row turns into: those in the span for its key."""
 
     columns: Sequence[Sequence[Anything]]
     ways: Sequence[int]
     total: int
     spans: Mapping[Any, range]
-    divisors: Mapping[Any, int] | None = None
 
 
 def expanded(
@@ -197,8 +193,6 @@ def expanded(
         len(rows.columns) + len(new) + 1.5 * weight_of([*rows.columns.values(), *next_rows.columns])
     )
     ways, size = rows.ways, len(rows.ways)
-    if next_rows.divisors:
-        ways = list(map(floordiv, ways, map(next_rows.divisors.__getitem__, keys)))
     if len(next_rows.spans) == 1:
         check_cases(size * len(next_rows.ways))
         budget.spend(costs.expanding(size * len(next_rows.ways), bits, more_bits, width))

@@ -10,7 +10,6 @@ from boxcars.odds import costs
 from boxcars.odds.budget import Budget
 from boxcars.scripts.solver.formulas import ColumnStep
 from boxcars.scripts.solver.kernels import Kernels
-from boxcars.scripts.solver.measuring.observer import Observer, still_needed, taken_in
 from boxcars.scripts.solver.rows import (
     ORIGIN,
     RESULT,
@@ -25,6 +24,7 @@ from boxcars.scripts.solver.rows import (
     spans_of,
     weight_of,
 )
+from boxcars.scripts.solver.sweep.observer import Observer, live_sources, still_needed, taken_in
 from boxcars.scripts.values import Anything
 
 # Past this many values on both sides, a sum is quicker as a product of polynomials.
@@ -73,7 +73,7 @@ class RowStep(ABC):
             return rows
         if (unrolled := self._shared.unrolled.intersection(columns)) and (taken := taken_in(rows)):
             self._shared.budget.spend(costs.measuring(len(taken)))
-            needed = still_needed(rows, unrolled)
+            needed = still_needed(rows, live_sources(rows, unrolled))
             columns |= {key: column for key, column in rows.columns.items() if key in needed}
         is_smaller = len(columns) < len(rows.columns)
         return Rows(columns, rows.ways, rows.total, rows.may_repeat or is_smaller)

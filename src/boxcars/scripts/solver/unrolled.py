@@ -1,17 +1,15 @@
 """Pools whose dice have not fallen yet, and values that wait on them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from math import comb
 from typing import TypeAlias
 
 from msgspec import Struct
 
 from boxcars.odds.budget import OverBudget
-from boxcars.odds.falls import power
 from boxcars.scripts import pools
 from boxcars.scripts.functions import CONVERSIONS, FUNCTIONS, Function
-from boxcars.scripts.values import Anything, Face, FallenDice, as_single, has_text, pool_of
+from boxcars.scripts.values import Anything, Face, FallenDice, as_single, pool_of
 
 _LARGEST = 300
 ENDS = ("highest", "lowest", "drop highest", "drop lowest")
@@ -22,6 +20,9 @@ class LikeDice(Struct, frozen=True, cache_hash=True):
 
     A hand holds several dice if they explode. If `drawn`, these are cards from a deck that holds
     `ways[i]` of each. `site` tells apart equal dice that are rolled in different places.
+
+    Cards with a `parent` are drawn once that hand is out of the deck. Dice with one are brought by
+    its dice, `per[i]` by each that shows its face i, and `count` is then the most there can be.
     """
 
     site: int
@@ -33,11 +34,13 @@ class LikeDice(Struct, frozen=True, cache_hash=True):
     faces: tuple[Face, ...]
     """Every face in the hands, lowest first. If each hand is one die, they come in this order."""
     is_single: bool
+    parent: "LikeDice | None" = None
+    per: tuple[int, ...] = ()
 
-    def all_ways(self, of: int | None = None) -> int:
-        """The ways for all the dice, when one has `of`, or else its total."""
-        each = self.total if of is None else of
-        return comb(each, self.count) if self.drawn else power(each, self.count)
+
+def family_of(source: LikeDice) -> list[LikeDice]:
+    """The source, after those that it comes from."""
+    return [*family_of(source.parent), source] if source.parent else [source]
 
 
 def source_of(
@@ -51,14 +54,14 @@ def source_of(
 
 
 class FaceStep(Struct, frozen=True, eq=False):
-    """The step of a `by_face`, in two halves that each work on many cases at once.
+    """The step of a `by_face`. It may only be one that `adds` something to the value so far.
 
-    `summaries` gives all that the step needs of each state and a face, before it looks at the
-    counts. `finish` takes a column for each part of those, and one for each count.
+    It takes any count past that pool's place in `caps` as that one.
     """
 
-    summaries: Callable[[Sequence[Anything], Face], Sequence[tuple[Anything, ...]]]
-    finish: Callable[[Sequence[Sequence[Anything]]], Sequence[Anything]]
+    run: Callable[..., Anything]
+    adds: bool
+    caps: tuple[int | None, ...]
 
 
 class Deferred(Struct, frozen=True, cache_hash=True):
@@ -76,8 +79,7 @@ UNROLLED = frozenset({LikeDice, Deferred})
 
 def _by_face(step: FaceStep, so_far: Anything, *rolled: FallenDice, way: int = 1) -> Anything:
     for face, *counts in list(pools.by_face(*rolled))[::way]:
-        (summary,) = step.summaries([so_far], face)
-        (so_far,) = step.finish([[value] for value in (*summary, *counts)])
+        so_far = step.run(so_far, face, *counts)
     return so_far
 
 
@@ -86,10 +88,12 @@ def _weighted(cap_and_factors: tuple[int | None, Sequence[int]], *measures: int)
 
 
 # `weighted` is a sum of measures, each times a factor. From its cap up, all sums will be alike.
+# What is `unread` is passed over by the observer.
 _FUNCTIONS = FUNCTIONS | {
     "single": Function(as_single, ("made",), "made"),
     "by_face": Function(_by_face, ("made", "made", "pool"), "made"),
     "by_face_down": Function(partial(_by_face, way=-1), ("made", "made", "pool"), "made"),
+    "unread": Function(lambda value: value, ("made",), "made"),
     "weighted": Function(_weighted, ("made",), "number"),
 }
 
@@ -107,12 +111,14 @@ def deferred(name: str, arguments: Sequence[Anything]) -> Anything:
         return _joined(ready)
     if name == "without" and (rest := without_ends(*ready)):
         return rest
-    if name == "single" and not may_show_text(ready[0]):
-        name = "total"
-    elif name in ENDS:
+    if name == "single" and not is_pool(ready[0]):
+        return ready[0]
+    if name in ENDS:
         ready[1:] = [pools.amount(ready[1]) if ready[1:] else 1]
     elif name == "matches" and not ready[1:]:
         ready.append(2)
+    elif name == ":":
+        pools.amount(ready[1])
     return _waiting(name, ready)
 
 
@@ -127,7 +133,7 @@ def without_ends(pool: Anything, others: Anything) -> Deferred | None:
     """A pool less its own highest or lowest dice, or both, as a drop, which keeps far less."""
     ends = others.arguments if named(others, "pool") else (others,)
     for end in ends:
-        if not named(end, "highest", "lowest") or may_show_text(end):
+        if not named(end, "highest", "lowest"):
             return None
         # Dropping from one end leaves the other as it was, until nothing is left.
         opposite = "drop lowest" if end.name == "highest" else "drop highest"
@@ -160,13 +166,12 @@ def with_fallen(value: Anything, fallen: Mapping[Unrolled, Anything]) -> Anythin
     return deferred(value.name, [with_fallen(one, fallen) for one in value.arguments])
 
 
-def leaves(value: Anything) -> Iterator[LikeDice | FallenDice]:
-    """The pools that the value is made from, with repeats."""
-    if type(value) is Deferred:
-        for argument in value.arguments:
-            yield from leaves(argument)
-    elif type(value) in (LikeDice, FallenDice):
-        yield value
+def is_asked(value: Anything) -> bool:
+    return type(value) in UNROLLED and not named(value, "unread")
+
+
+def is_pool(value: Unrolled) -> bool:
+    return isinstance(value, LikeDice) or _FUNCTIONS[value.name].gives in ("dice", "pool")
 
 
 def size_of(value: Anything) -> int:
@@ -180,19 +185,9 @@ def sources_of(value: Anything) -> list[LikeDice]:
         if type(one) is Deferred:
             waiting += one.arguments
         elif type(one) is LikeDice:
-            found[one] = None
+            found |= dict.fromkeys(family_of(one))
     return list(found)
 
 
-def faces_in(leaf: LikeDice | FallenDice) -> Sequence[Face]:
-    return leaf.faces if isinstance(leaf, LikeDice) else leaf
-
-
-def may_show_text(value: Anything) -> bool:
-    if named(value, "mapped"):
-        return not value.arguments[1].gives_numbers
-    if type(value) is Deferred:
-        return value.name != "sets" and any(map(may_show_text, value.arguments))
-    if type(value) is LikeDice:
-        return has_text(value.faces)
-    return type(value) is FallenDice and has_text(value)
+def first_site(value: Unrolled) -> int:
+    return sources_of(value)[0].site

@@ -5,7 +5,7 @@ is left of each supply. A weight may be many weights side by side: one for each 
 """
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import compress, count, repeat
+from itertools import compress, count
 from math import prod
 from operator import add, mul
 from typing import TypeAlias
@@ -18,7 +18,7 @@ from boxcars.scripts.solver.sweep.layout import Stop, SweepLayout
 from boxcars.scripts.solver.sweep.machine import SUM_BITS, Machine, MachineState
 from boxcars.scripts.solver.sweep.measures import Bounds, JointOdds, Measure, sources_read
 from boxcars.scripts.solver.sweep.packing import PackedCounts, StepRow
-from boxcars.scripts.solver.sweep.supplies import OneKind, Supply, SupplyMove
+from boxcars.scripts.solver.sweep.supplies import OneKind, SupplyMove
 from boxcars.scripts.solver.sweep.views import Batch
 from boxcars.scripts.values import Anything
 
@@ -100,7 +100,9 @@ class _Steps:
             row.update(zip(emits, map(entry_of.__getitem__, own), strict=True))
         return row
 
-    def _safely(self, function: Callable[..., Anything], cases: list[Anything], *first: object) -> list[Anything]:
+    def _safely(
+        self, function: Callable[..., Anything], cases: list[Anything], *first: object
+    ) -> list[Anything]:
         """A fault is kept as a result, since its case may turn out to have no chance."""
         assert self._stop
         if len(cases) == 1 and isinstance(cases[0], Refusal):
@@ -144,7 +146,9 @@ class _Crossing:
     def __init__(self, machine: Machine, layout: SweepLayout, budget: Budget) -> None:
         self._machine, self._layout, self._budget = machine, layout, budget
         self._supplies = layout.supplies()
-        self._strides = [prod([one.size for one in self._supplies[:at]]) for at in range(len(self._supplies) + 1)]
+        self._strides = [
+            prod([one.size for one in self._supplies[:at]]) for at in range(len(self._supplies) + 1)
+        ]
         self._stride = self._strides.pop()
         self._plain = [one for one in self._supplies if type(one) is OneKind]
         self._slot = slot = layout.bits * layout.digits.size
@@ -288,9 +292,13 @@ class _Crossing:
             keys += [key] * len(places)
         columns = []
         for reading, scored in zip(self._machine.readings, summed, strict=True):
-            self._budget.spend(costs.evaluating(len(self._closed)) + costs.columns(len(ways), width=3))
-            states = {state: None for state in {key % _STATES for key in self._closed}}
-            value_of = {one: self._value(reading.readers, self._steps.states[one]) for one in states}
+            self._budget.spend(
+                costs.evaluating(len(self._closed)) + costs.columns(len(ways), width=3)
+            )
+            states = dict.fromkeys({key % _STATES for key in self._closed})
+            value_of = {
+                one: self._value(reading.readers, self._steps.states[one]) for one in states
+            }
             by_key = {key: value_of[key % _STATES] for key in self._closed}
             sums: list[Iterable[int]] = []
             if reading.digit is not None:

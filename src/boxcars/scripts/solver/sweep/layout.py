@@ -60,7 +60,9 @@ class SweepLayout:
         self._dice = [(batch, outcomes(batch, self._marks, nothing)) for batch in batches]
         self.digits = Digits([(batch.size, die) for batch, die in self._dice], [None] * len(scores))
         totals = [(batch, sum(die.values()) or 1) for batch, die in self._dice]
-        bits = [log2(comb(n, b.size) or 1) if b.source.drawn else b.size * log2(n) for b, n in totals]
+        bits = [
+            log2(comb(n, b.size) or 1) if b.source.drawn else b.size * log2(n) for b, n in totals
+        ]
         self.bits = 8 * int(sum(bits) / 8 + 1.25)
 
     def _lanes(self) -> list[list[int]]:
@@ -153,7 +155,10 @@ class SweepLayout:
             return supplies.ManyKinds(dice, None, self._emit_bits, self._budget)
         last = len(self.stops) - 1
         turned = [
-            ({tuple([(last - at, n) for at, n in one[::-1]]): way for one, way in die.items()}, size)
+            (
+                {tuple([(last - at, n) for at, n in one[::-1]]): way for one, way in die.items()},
+                size,
+            )
             for die, size in dice
         ]
         return supplies.Backwards(

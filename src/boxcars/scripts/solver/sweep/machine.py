@@ -200,7 +200,9 @@ class Machine(StreamWriter):
             last.append(face if type(face) is int else inf)
             return abs(last[-1] - last[-2]) == 1
 
-        node.formula = f"({run} + 1 if {self.program.at_face(goes_on)} else 1) if {dice.name} else 0"
+        node.formula = (
+            f"({run} + 1 if {self.program.at_face(goes_on)} else 1) if {dice.name} else 0"
+        )
         node.updates = [
             f"{best}_next = {node.name} if {top} >= {node.name} > {best} else {best}",
             f"{run}_next = {node.name} if {best}_next < {top} else 0",
@@ -217,7 +219,11 @@ class Machine(StreamWriter):
         return is_plain and not self.upward and all(map(self.can_count, term.arguments))
 
     def _walk(
-        self, term: Deferred, factor: int, readers: list[tuple[int, _Reader]], amounts: list[_Amount]
+        self,
+        term: Deferred,
+        factor: int,
+        readers: list[tuple[int, _Reader]],
+        amounts: list[_Amount],
     ) -> None:
         program, pools = self.program, term.arguments[0 if term.name == "beats" else 2 :]
         inputs = [node for node in map(self.counts, pools) if node]
@@ -290,4 +296,6 @@ def _is_shared(scores: Scores) -> bool:
 
 
 def _from_pools(term: Anything, pools: dict[Anything, _Reader], state: MachineState) -> Anything:
-    return unrolled.with_fallen(term, {pool: FallenDice(read(state)) for pool, read in pools.items()})
+    return unrolled.with_fallen(
+        term, {pool: FallenDice(read(state)) for pool, read in pools.items()}
+    )

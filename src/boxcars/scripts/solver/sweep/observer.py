@@ -145,7 +145,9 @@ class Observer:
             groups = (some for table in tables for some in table.split(table.columns[_OWN - index]))
             tables = merged(
                 (
-                    self._added(some, slots, needed, plans[index][some.columns.pop(_OWN - index)[0]])
+                    self._added(
+                        some, slots, needed, plans[index][some.columns.pop(_OWN - index)[0]]
+                    )
                     for some in groups
                 ),
                 self._budget,
@@ -257,7 +259,11 @@ class Observer:
         if () in odds.sums:
             ways = rows.ways if odds.kept == 1 else [way * odds.kept for way in rows.ways]
             return Rows(rows.columns, ways, rows.total * (odds.sums[()] or 1), rows.may_repeat)
-        scale, sums, bits = odds.kept, list(map(odds.sums.__getitem__, keys)), rows.total.bit_length()
+        scale, sums, bits = (
+            odds.kept,
+            list(map(odds.sums.__getitem__, keys)),
+            rows.total.bit_length(),
+        )
         self._budget.spend(costs.divisions(2 * len(keys), bits / 2, sums[0].bit_length()))
         for way, whole in zip(rows.ways, sums, strict=True):
             if rest := way * scale % whole:

@@ -91,7 +91,9 @@ class StreamWriter:
             passing = program.at_face(faces_of(pool).__contains__)
             node = program.node(f"{{0}} if {passing} else 0", inputs, first.most)
         elif name == ":":
-            node = program.node(f"{{0}} * {program.constant(setting)}", inputs, first.most * setting)
+            node = program.node(
+                f"{{0}} * {program.constant(setting)}", inputs, first.most * setting
+            )
         elif name == "unique":
             node = program.node("1 if {0} else 0", inputs, 1)
         elif name == "matches":

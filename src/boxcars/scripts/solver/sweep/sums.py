@@ -23,7 +23,9 @@ Terms: TypeAlias = dict[int, int]
 _FEW_LAYERS = 12
 
 
-def score_marks(sources: Sequence[LikeDice], scores: Sequence[Scores]) -> dict[LikeDice, list[Mark]]:
+def score_marks(
+    sources: Sequence[LikeDice], scores: Sequence[Scores]
+) -> dict[LikeDice, list[Mark]]:
     """For each face of each source, what it adds to each sum."""
     found, tables = {}, list(map(dict, scores))
     for source in sources:

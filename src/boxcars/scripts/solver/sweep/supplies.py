@@ -45,7 +45,9 @@ class OneKind(Supply):
 
     def __init__(self, die: Mapping[Trail, int], count: int, drawn: bool) -> None:
         self.count, self.drawn, self.size = count, drawn, count + 1
-        self.places = self.faces = {trail[0][0]: (trail[0][1], die[trail]) for trail in die if trail}
+        self.places = self.faces = {
+            trail[0][0]: (trail[0][1], die[trail]) for trail in die if trail
+        }
         self.rest = self.total = sum(die.values())
 
     @staticmethod
