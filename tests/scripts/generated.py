@@ -254,12 +254,96 @@ FUNCTIONS = {
     "flip": "def flip(left) = if left <= 0 then 1d3 = 1 else 1d2 = 1 and not flip(left - 1)",
     "pick": 'def pick(left) = let r = 1d3; if left = 0 then r else choose m from "keep", "roll"; '
     'if m = "keep" then r else pick(left - 1)',
+    "points": "def points(s, face, k) = if face = 1 then s + k else s + face * (k // n) - 1",
+    "latest": "def latest(s, face, k) = if k >= 2 then face else min(s + 1, 3)",
     "step": "def step(s, face, a, b) = {sum: s.sum + (face - s.last) * max(a - b, 0), last: face}",
 }
 
 
 def script_text(seed):
     return Writer(seed).script()
+
+
+class PoolWriter(Writer):
+    """Writes a script that reads a few pools in many ways, and that rolls nothing else."""
+
+    def script(self):
+        first, second = self.pick(2, 3, 3, 4), self.pick(1, 2)
+        size, other = (self.pick("3", "3", "4", "{0,1,1,3}", "{-2,1,2}", "{1,2,90}") for _ in "ab")
+        test = self.pick("1", "<= 2", "!= 1", "{1, 3}")
+        p, q = self.pick(
+            (f"{first}d{size}", f"{second}d{other}"),
+            (f"{first}d{size}", f"{second}d{other}"),
+            (f"{first + 1}d3", "pool(1, 3, 3)"),
+            (f"pool({second}d2, 1d{size}, 1d3)", f"1d{other}"),
+            (f"2d3{self.pick('!', '!!', '!>=2', 'ro1')}", "1d3"),
+            (f"{second + 1}d3", f"count(p, {test}) d{other}"),
+            ("3d3", f"pool(only(p, {test}), (3 - count(only(p, {test}))) d2)"),
+            ("2d3", f"reroll(reroll(p, {test}), 1)"),
+            (f"draw({first}, pool(1..4: 2))", f"{second}d2"),
+            (f"draw({second}, cards)", "draw(2, without(cards, p))"),
+            ("draw(1, cards)", "pool(draw(1, without(cards, p)), draw(2, without(cards, p)))"),
+            ("draw(3, suited).rank", "1d3"),
+            ("hand.rank", "hand.suit"),
+            ("highest(mixed, 2).face", "without(mixed, highest(mixed)).size"),
+        )
+        lines = ["let cards = pool(1..3: 2, 5)", "let suited = deck(rank: 1..3, suit: 1..2)"]
+        lines += ["let hand = draw(3, suited)"] * ("hand" in p)
+        lines += ["let mixed = sized(2d2, 1d3, 1d4)"] * ("mixed" in p)
+        lines += [f"let p = {p}", f"let q = {q}"]
+        self.pools += ["p", "p", "q"]
+        for _ in range(self.pick(0, 1, 2, 2)):
+            names, value = self.pick((self.pools, self.pool), (self.numbers, self.number))
+            lines.append(f"let {(name := self.name())} = {value(2)}")
+            names += [name] * 2
+        lines.append(
+            self.pick(
+                lambda: self.number(2),
+                lambda: f"{self.number(2)} {self.pick('+', '-', '+ 3 *')} {self.number(2)}",
+                lambda: f"{{x: {self.number(2)}, y: {self.check(1)}, z: {self.number(1)}}}",
+                lambda: f"if {self.check(1)} then {self.number(2)} else {self.number(2)}",
+            )
+        )
+        definitions = [FUNCTIONS[name] for name in dict.fromkeys(self.functions)]
+        return "\n".join(["ask n = 2", *definitions, *lines])
+
+    def amount(self, depth):
+        return self.pick(self.small, self.small, lambda: f"abs({self.pick(*self.numbers)}) % 4")
+
+    def pool(self, depth):
+        if not depth:
+            return self.known_pool()
+        inner = lambda: self.pool(self.random.randrange(depth + 1) // 2 * (depth - 1))  # noqa: E731
+        end = lambda: self.pick("highest", "lowest")  # noqa: E731
+        own = self.known_pool()
+        return self.pick(
+            inner,
+            lambda: f"{self.pick('pool', 'without', 'without', 'shared')}({inner()}, {inner()})",
+            lambda: f"pool({inner()}: 2, {self.pick('2', *self.numbers)})",
+            lambda: f"only({inner()}, {self.test(0)})",
+            lambda: f"{end()}({inner()})",
+            lambda: f"{self.pick(end, end, 'matches')}({inner()}, {self.amount(0)})",
+            lambda: f"without({own}, {end()}({own}, {self.amount(0)}))",
+            lambda: f"matches({own}, highest(sets({own})))",
+            lambda: f"{self.pick('unique', 'sets', 'sets')}({inner()})",
+            lambda: f"each({inner()}, x -> {self.pick('min(x, 2)', 'x % 2', '3 - x')})",
+        )
+
+    def number(self, depth):
+        pool = lambda: self.pool(depth)  # noqa: E731
+        return self.pick(
+            lambda: f"count({pool()}, {self.test(0) if depth else 1})",
+            lambda: f"{self.pick('count', 'total', 'total', 'straight')}({pool()})",
+            lambda: f"total({self.pick('highest', 'lowest')}({pool()}))",
+            lambda: f"min(2, {self.pick('count', 'straight', 'highest')}({pool()}))",
+            lambda: self.pick(f"beats({pool()}, {pool()})", self.step(pool(), pool())),
+            lambda: self.walk(self.pick("points", "latest"), pool()),
+            *self.numbers[1:],
+        )
+
+    def walk(self, function, pool):
+        self.functions.append(function)
+        return f"{self.pick('by_face', 'by_face_down')}({function}, 1, {pool})"
 
 
 class TooManyBranches(Exception):

@@ -9,7 +9,9 @@ import pytest
 from boxcars.errors import Refusal
 from boxcars.formula import read
 from boxcars.scripts.odds import script_odds
+from boxcars.scripts.solver.sweep import crossing, joint_odds, layout, observer, packing
 from tests.scripts.generated import (
+    PoolWriter,
     TooManyBranches,
     check_any_text,
     down_every_branch,
@@ -84,6 +86,31 @@ def test_generated_scripts_equal_the_roller():
             assert odds.cut <= cut or "given" in script.text, script.text
             compared += 1
     assert compared > 50
+
+
+def take_another_way(patch, seed):
+    """Small pools must go the ways that large ones do, so each choice of method is left to chance."""
+    coin = random.Random(seed).choice
+    patch.setattr(joint_odds, "_FEW_NODES", 0)
+    patch.setattr(observer, "_FALLS_FOR_EACH_MEASURE", coin([0, 50]))
+    patch.setattr(observer, "_MANY_MEASURES", coin([2, 6]))
+    patch.setattr(crossing, "_FEWEST_SLOTS", coin([0, 999]))
+    patch.setattr(layout, "_are_many", lambda *_: coin([True, False, False]))
+    patch.setattr(packing.PackedCounts, "is_quicker", lambda *_: coin([True, True, False]))
+
+
+def check_each_way(seed, patch):
+    script = read(PoolWriter(seed).script()).script
+    rolled, _ = down_every_branch(script, depth=1, most=900)
+    for way in range(3):
+        assert script_odds(script, depth=1) == rolled, script.text
+        take_another_way(patch, 3 * seed + way)
+    patch.undo()
+
+
+def test_readings_of_pools_equal_the_roller_by_each_way(monkeypatch):
+    for seed in range(60):
+        check_each_way(seed, monkeypatch)
 
 
 def highest_mean(options):

@@ -182,7 +182,7 @@ class _Crossing:
 
     def _pack_if_quicker(self, place: int) -> None:
         keys = len({key // self._stride for key in self.ways})
-        if len(self.ways) > 2 * keys:
+        if len(self.ways) > keys:
             packed = PackedCounts(self._plain, self._budget)
             if packed.is_quicker(place, len(self.ways) / keys):
                 self._packed, self.ways = packed, packed.of(self.ways)

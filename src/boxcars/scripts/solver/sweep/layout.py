@@ -143,11 +143,8 @@ class SweepLayout:
             digits = [emit >> DIGIT * at & (1 << DIGIT) - 1 for at in range(len(caps))]
             return max([-(-cap // own) for cap, own in zip(caps, digits, strict=True) if own])
 
-        count, cap = sum([n for _, n in dice]), max(map(enough, emits), default=0)
-        kinds = max(1, sum([n > 3 for _, n in dice]))
-        # Dice that no one looks at keep states apart, so only many of them make up for it.
-        spread = 1 if self._machine.closes else len(self.stops) / 2 * kinds**2
-        if count >= (2 * cap + 1) * spread + 2:
+        cap = max(map(enough, emits), default=0)
+        if _are_many([n for _, n in dice], cap, 0 if self._machine.closes else len(self.stops)):
             return supplies.ManyKinds(dice, enough, self._emit_bits, self._budget)
         if len(dice) == 1 and supplies.OneKind.fits(dice[0][0]):
             return supplies.OneKind(*dice[0], drawn=False)
@@ -164,6 +161,12 @@ class SweepLayout:
         return supplies.Backwards(
             supplies.ManyKinds(turned, None, self._emit_bits, self._budget), last
         )
+
+
+def _are_many(counts: Sequence[int], cap: int, faces: int) -> bool:
+    """Whether it pays not to look at dice past the cap. They keep states apart at later `faces`."""
+    kinds = max(1, sum([count > 3 for count in counts]))
+    return sum(counts) >= (2 * cap + 1) * (faces / 2 * kinds**2 or 1) + 2
 
 
 def _trail(entries: Sequence[tuple[int, int]]) -> Trail:

@@ -152,8 +152,9 @@ class StreamWriter:
         worths = {face: worth(stream.change(face)) for face in stream.faces}
         if stream.is_sets:
             table = [worths.get(size, nothing) for size in range(stream.node.most + 1)]
-            node = program.node(f"{program.constant(table)}[{{0}}]", [stream.node])
             alike = max([size + 1 for size, one in enumerate(table) if one != table[-1]], default=0)
+            found, last = program.constant(table), program.constant(alike)
+            node = program.node(f"{found}[{{0}} if {{0}} < {last} else {last}]", [stream.node])
             node.wants = lambda cap: [alike]
         else:
             seen = program.at_face(lambda face: worths.get(face, nothing))
