@@ -56,10 +56,12 @@ def source_of(
 class FaceStep(Struct, frozen=True, eq=False):
     """The step of a `by_face`. It may only be one that `adds` something to the value so far.
 
-    It takes any count past that pool's place in `caps` as that one.
+    It takes any count past that pool's place in `caps` as that one. Two values so far lead to the
+    same at a face that shows, if they have the same `summary` there.
     """
 
     run: Callable[..., Anything]
+    summary: Callable[[Anything, Face], Anything]
     adds: bool
     caps: tuple[int | None, ...]
 

@@ -23,6 +23,7 @@ from boxcars.scripts.solver.sweep.views import Batch
 from boxcars.scripts.values import Anything
 
 _Ways: TypeAlias = dict[int, int]
+_Moves: TypeAlias = dict[int, list[list[SupplyMove]]]
 _STATES = 4_000_037
 _STILL = [(0, 0, 1)]
 # Sums go side by side in a weight if they have this many values, and no more bits than this.
@@ -167,14 +168,35 @@ class _Crossing:
         self._steps.meet(stop)
         if self._may_pack and not self._packed:
             self._pack_if_quicker(place)
+        ways, strays = self._alike(stop)
         if self._packed:
-            self.ways = self._packed.across(place, self.ways, self._row_at)
+            after = self._packed.across(place, ways, strays, self._row_at)
         else:
-            self._one_by_one(place)
+            after = self._one_by_one(place, ways, strays)
+        self.ways = dict(compress(after.items(), after.values()))
         check_cases(len(self.ways))
         settled, stride = self._steps.settled, self._stride
         if settled:
             self._close([key for key in self.ways if key // stride % _STATES in settled])
+
+    def _alike(self, stop: Stop) -> tuple[_Ways, _Ways]:
+        """One state takes the ways of all that step alike. The rest is for when no die shows."""
+        summary, stride, states = self._machine.summary, self._stride, self._steps.states
+        if not summary:
+            return self.ways, {}
+        self._budget.spend(costs.values(2 * len(self.ways)))
+        firsts: dict[Anything, int] = {}
+        moved = {
+            state: (firsts.setdefault(summary(states[state], stop.look), state) - state) * stride
+            for state in {key // stride % _STATES for key in self.ways}
+        }
+        ways, strays = dict[int, int](), dict[int, int]()
+        for key, weight in self.ways.items():
+            to = key + moved[key // stride % _STATES]
+            ways[to] = ways.get(to, 0) + weight
+            if to != key:
+                strays[key], strays[to] = weight, strays.get(to, 0) - weight
+        return ways, strays
 
     def _row_at(self, key: int, emits: Collection[int]) -> tuple[int, StepRow]:
         state = key // self._stride % _STATES
@@ -191,7 +213,7 @@ class _Crossing:
         stride, size = self._strides[at], self._supplies[at].size
         return [left // stride % size for left in lefts]
 
-    def _moves(self, place: int, lefts: list[int]) -> dict[int, list[list[SupplyMove]]]:
+    def _moves(self, place: int, lefts: list[int]) -> _Moves:
         """For what is left of all the supplies: the moves of the last, and those of the others."""
         outer, inner = [_STILL] * len(lefts), [_STILL] * len(lefts)
         for at, supply in enumerate(self._supplies):
@@ -213,8 +235,17 @@ class _Crossing:
                 outer[index] = outer[index] if some is _STILL else some
         return dict(zip(lefts, map(list, zip(outer, inner, strict=True)), strict=True))
 
+    def _ready(self, ways: _Ways, moves: _Moves) -> tuple[list[int], list[int], dict[int, StepRow]]:
+        """Each key's state and what it has left, and each state's row, once all is paid for."""
+        lefts = [key % self._stride for key in ways]
+        states = [key // self._stride % _STATES for key in ways]
+        size_of = {left: len(outer) * len(inner) for left, (outer, inner) in moves.items()}
+        bits = sum(map(int.bit_length, ways.values())) / len(ways)
+        self._budget.spend(costs.crossing(sum(map(size_of.__getitem__, lefts)), bits, len(ways)))
+        return states, lefts, self._rows(states, lefts, moves)
+
     def _rows(
-        self, states: Sequence[int], lefts: Sequence[int], moves: dict[int, list[list[SupplyMove]]]
+        self, states: Sequence[int], lefts: Sequence[int], moves: _Moves
     ) -> dict[int, StepRow]:
         """Steps are taken only for the emits that a state can meet, unless all are few."""
         firsts, seconds = ({move[0] for one in moves.values() for move in one[at]} for at in (0, 1))
@@ -228,31 +259,31 @@ class _Crossing:
             needed[state] = needed[state] | met[left] if state in needed else met[left]
         return {state: self._steps.row(state, emits) for state, emits in needed.items()}
 
-    def _one_by_one(self, place: int) -> None:
-        stride, ways = self._stride, self.ways
-        lefts = [key % stride for key in ways]
-        states = [key // stride % _STATES for key in ways]
-        moves = self._moves(place, list(set(lefts)))
-        size_of = {left: len(outer) * len(inner) for left, (outer, inner) in moves.items()}
-        bits = sum(map(int.bit_length, ways.values())) / len(ways)
-        self._budget.spend(costs.crossing(sum(map(size_of.__getitem__, lefts)), bits, len(ways)))
-        rows, after = self._rows(states, lefts, moves), dict[int, int]()
+    def _one_by_one(self, place: int, ways: _Ways, strays: _Ways) -> _Ways:
+        stride, after = self._stride, dict[int, int]()
+        moves = self._moves(place, list({key % stride for key in ways}))
+        batches = [(ways, moves)]
+        if strays:
+            none = {at: [[m for m in own if not m[0]] for own in two] for at, two in moves.items()}
+            batches.append((strays, none))
+        ready = [(*batch, *self._ready(*batch)) for batch in batches]
         get, lift = after.get, -self._steps.lowest_shift
-        for (key, weight), state, left in zip(ways.items(), states, lefts, strict=True):
-            row, (outer, inner), outside = rows[state], moves[left], key - left - state * stride
-            for first, reached, factor in outer:
-                part, base = weight if factor == 1 else weight * factor, outside + reached
-                for second, to, way in inner:
-                    if entry := row[first + second]:
-                        to += base + entry[0]
-                        if shift := entry[1] + lift:
-                            after[to] = get(to, 0) + (part * way << shift)
-                        else:
-                            after[to] = get(to, 0) + part * way
-        self.ways = dict(compress(after.items(), after.values()))
+        for ways, moves, states, lefts, rows in ready:
+            for (key, weight), state, left in zip(ways.items(), states, lefts, strict=True):
+                row, (outer, inner), outside = rows[state], moves[left], key - left - state * stride
+                for first, reached, factor in outer:
+                    part, base = weight if factor == 1 else weight * factor, outside + reached
+                    for second, to, way in inner:
+                        if entry := row[first + second]:
+                            to += base + entry[0]
+                            if shift := entry[1] + lift:
+                                after[to] = get(to, 0) + (part * way << shift)
+                            else:
+                                after[to] = get(to, 0) + part * way
         if lift:
             self._lifted += lift
             self._closed = {key: weight << lift for key, weight in self._closed.items()}
+        return after
 
     def _close(self, keys: Sequence[int]) -> None:
         """The dice that are left can fall as they will."""

@@ -108,9 +108,9 @@ class JointOddsFinder:
         batches = [whole_batch(one) for one in sources if one.drawn or not one.parent]
         known = {}
         for index, (measure, own) in enumerate(zip(measures, bounds, strict=True)):
-            if own and own[0] == own[1] != measure.cap and not measure.terms:
-                if (narrowed := _narrowed(batches, measure, own[0])) is not None:
-                    batches, known[index] = narrowed, own[0]
+            is_known = own and own[0] == own[1] != measure.cap and not measure.terms
+            if own and is_known and (narrowed := _narrowed(batches, measure, own[0])) is not None:
+                batches, known[index] = narrowed, own[0]
         others = [index for index in range(len(measures)) if index not in known]
         asked = [measures[index] for index in others]
         table = self._joint(asked, [bounds[index] for index in others], sources, batches)
@@ -210,7 +210,7 @@ def _values(measure: Measure, cases: Sequence[dict[Anything, FallenDice]]) -> li
 
 
 def _narrowed(batches: Sequence[Batch], measure: Measure, value: int) -> list[Batch] | None:
-    """The dice as they must be for a sum to have this value, if they are still free of each other."""
+    """The dice as they must be for a sum to have this value, if each is still free of the rest."""
     scores = dict(measure.scores)
     if any(one.parent for one in scores) or any(one.source.parent for one in batches):
         return None

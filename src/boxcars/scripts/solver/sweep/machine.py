@@ -42,12 +42,16 @@ class Reading(NamedTuple):
 
 
 class Machine(StreamWriter):
-    """`span` is about how many values the outside sum with digit 0 takes before states settle."""
+    """`span` is about how many values the outside sum with digit 0 takes before states settle.
+
+    States with the same `summary` at a look step alike, unless no die shows the face.
+    """
 
     def __init__(self, asked: Sequence[Measure], bounds: Sequence[Bounds], weighs: bool) -> None:
         super().__init__(measures.direction_of(asked))
         self.span, self.is_tied = 0, False
-        self._weighs = weighs
+        self.summary: Callable[[MachineState, Anything], Anything] | None = None
+        self._weighs, self._walked = weighs, 0
         self._outside: dict[Measure, list[_Amount]] = {}
         readings = [self._reading(*pair) for pair in zip(asked, bounds, strict=True)]
         order = sorted(self._outside, key=lambda one: -self._span(self._outside[one]))
@@ -66,6 +70,8 @@ class Machine(StreamWriter):
             for one, reading in zip(asked, readings, strict=True)
         ]
         self.program.find_caps()
+        if len(self.program.start()) > 1 or self._walked != len(self.views):
+            self.summary = None
         self.closes = all(node.closes for node in self.program.nodes if node.is_result)
 
     def _span(self, amounts: Sequence[_Amount]) -> int:
@@ -166,9 +172,9 @@ class Machine(StreamWriter):
         if pool is not None and all(type(face) is int for face in faces_of(pool)):
             if term.name == "straight" and (node := self.counts(pool)):
                 return self._straight(node, cap, bounds)
-            if term.name == "total" and self._is_remembered(pool) and pool.arguments[1] == 1:
-                if all(type(face) is int for face in faces_of(pool.arguments[0])):
-                    return self._extreme(pool, cap, bounds)
+            is_end = term.name == "total" and self._is_remembered(pool) and pool.arguments[1] == 1
+            if is_end and all(type(face) is int for face in faces_of(pool.arguments[0])):
+                return self._extreme(pool, cap, bounds)
         pools: dict[Anything, _Reader] = {}
         self._gather(term, pools)
         return partial(_from_pools, term, pools)
@@ -254,6 +260,9 @@ class Machine(StreamWriter):
             node, (so_far,) = self._result(inputs, start)
             node.updates = [f"{so_far}_next = {call % (so_far, so_far)}"]
             readers.append((factor, _part(so_far)))
+            if all(view and not view.fixed for view in map(views.view_of, pools)):
+                at, self._walked = len(program.looks) - 1, len(set(inputs))
+                self.summary = lambda state, look: step.summary(state[0], look[at])
         node.wants = lambda cap: [ENDLESS if one is None else one for one in step.caps]
 
     def _gather(self, value: Anything, pools: dict[Anything, _Reader]) -> None:

@@ -22,6 +22,7 @@ from boxcars.scripts.values import Anything, Face, FallenDice
 
 # Past this, a cap on a sum saves less than it costs.
 HIGHEST_CAP = 6
+_MOST_TRIALS = 20_000
 
 Scores: TypeAlias = tuple[tuple[LikeDice, tuple[int, ...]], ...]
 Terms: TypeAlias = tuple[tuple[int, Anything], ...]
@@ -151,6 +152,19 @@ def scorer_of(reading: Anything) -> Callable[[Face], int] | None:
     return None
 
 
+def _per_die_step(walk: Deferred) -> Callable[[Face], int] | None:
+    """What each die adds, if the walk's step adds as much for each die of a face."""
+    step, start, pool, *others = walk.arguments
+    if others or not step.adds or type(start) is not int or not view_of(pool):
+        return None
+    each = {face: step.run(0, face, 1) for face in faces_of(pool)}
+    counts = range(2, sizes_of(pool)[1] + 1)
+    if len(counts) * len(each) > _MOST_TRIALS:
+        return None
+    is_even = all(step.run(0, face, n) == n * own for n in counts for face, own in each.items())
+    return each.__getitem__ if is_even else None
+
+
 class _Sum:
     """Gathers readings, and makes scores of those to which each die adds by itself."""
 
@@ -163,6 +177,9 @@ class _Sum:
         if type(reading) not in UNROLLED:
             is_number = isinstance(reading, int) or factor != 1 or self.fixed
             self.fixed = self.fixed + factor * reading if is_number else reading
+        elif named(reading, "by_face", "by_face_down") and (scorer := _per_die_step(reading)):
+            self.fixed += factor * reading.arguments[1]
+            self._add_dice(factor, deferred("total", reading.arguments[2:]), scorer)
         elif not (scorer := scorer_of(reading)) or not self._add_dice(factor, reading, scorer):
             self.terms[reading] = self.terms.get(reading, 0) + factor
 

@@ -65,7 +65,10 @@ class PackedCounts:
         each = (polynomial.unpack(number, self._width, self._slots) for number in numbers)
         return [sum(map(mul, slots, factors)) // whole for slots in each]
 
-    def across(self, place: int, ways: Mapping[int, int], row_at: RowFinder) -> dict[int, int]:
+    def across(
+        self, place: int, ways: Mapping[int, int], strays: Mapping[int, int], row_at: RowFinder
+    ) -> dict[int, int]:
+        """The `strays` count only where no die shows the face."""
         axes, shift, all_bits = [], 8 * self._width, 8 * self._width * self._slots
         for supply in self._supplies:
             span = shift * supply.size
@@ -85,6 +88,10 @@ class PackedCounts:
         factors = [(n, way + 1 - n if drawn else way) for n in range(1, most + 2)]
         after: dict[int, int] = {}
         get = after.get
+        for key, packed in strays.items():
+            base, row = row_at(key, [0])
+            if entry := row[0]:
+                after[to] = get(to := base + entry[0], 0) + packed
         for key, packed in ways.items():
             left = most if mask else min(most, (packed.bit_length() - 1) // shift)
             base, row = row_at(key, emits[: (left + 1) * len(firsts)])

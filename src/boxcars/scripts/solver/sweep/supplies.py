@@ -104,7 +104,7 @@ class ManyKinds(Supply):
         self._settle()
 
     def _unit(self, die: Mapping[Trail, int]) -> tuple[int, int]:
-        """What one such die adds to a term's key, and the factor that its weights have in common."""
+        """What one such die adds to a term's key, and the common factor of its weights."""
         common = gcd(*die.values())
         if len(die) == 1 and () in die:
             return 0, common
