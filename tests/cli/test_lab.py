@@ -15,6 +15,37 @@ def chances(odds):
     return {one["outcome"]: one["p"] for one in odds["outcomes"]}
 
 
+def test_a_view_picks_the_curve_and_transposing_turns_the_table():
+    def table(flags):
+        return [line.split() for line in boxcars(f"odds 1d2 vs 1d1 {flags}").out.splitlines()[4:]]
+
+    half = ["50.00%", "(1/2)"]
+    title, header, *rows = table("--view at-most")
+    assert (title[-1], header) == ("most", ["1d2", "1d1"])
+    assert rows == [["1", *half, "100%"], ["2", "100%", "100%"]]
+    assert table("--view chance --transpose")[1:] == [
+        ["1", "2"],
+        ["1d2", *half, *half],
+        ["1d1", "100%", "0%"],
+    ]
+    bars = [line.count("█") for line in boxcars("odds 1d4 --view at-least").out.splitlines()[2:6]]
+    assert bars == sorted(set(bars), reverse=True)
+    assert "b (down) by a" in boxcars("odds {a}d{b} --for a=1,2 --for b=4,6 --transpose").out
+
+
+@pytest.mark.parametrize(
+    ("words", "drawn"),
+    [
+        ("2d6 --view at-most", "Chance of at most"),
+        ("'{n}d2>=3' --for n=2,3 --view at-least", "Chance of at least"),
+        ("{dice}d2 --for dice=1..3 --transpose", ">dice<"),
+    ],
+)
+def test_plots_have_the_views(tmp_path, words, drawn):
+    boxcars(f"odds {words} --plot", tmp_path / "odds.svg")
+    assert drawn in (tmp_path / "odds.svg").read_text()
+
+
 def test_one_roll_has_the_usual_shape_and_its_statistics():
     odds = answer("4d6kh3 --at-least 15 --at-most 3 --percentiles 10,90")
     assert odds["outcomes"][0] == {"outcome": 3, "p": "1/1296"}

@@ -32,10 +32,6 @@ def mapped(pool: Iterable[values.Face], change: Callable[..., values.Face]) -> v
     return values.pool_of(map(change, pool))
 
 
-def field_of_each(pool: values.FallenDice, name: str) -> values.FallenDice:
-    return mapped(pool, lambda face: values.field_of(face, name))
-
-
 def deck(layout: str, *fields: values.FallenDice) -> values.FallenDice:
     """A record for each way to take one face from every field."""
     values.check_pool_size(prod(map(len, fields)))

@@ -106,6 +106,9 @@ def names_in(layout: str) -> tuple[str, ...]:
 
 
 def field_of(record: Anything, name: str) -> Anything:
+    """Of a pool of records, it is a pool."""
+    if type(record) is FallenDice and all(type(face) is tuple for face in record):
+        return pool_of(field_of(face, name) for face in record)
     if type(record) is not tuple:
         raise Refusal(f"{described(record)} has no .{name}. Only a record has fields.")
     names = names_in(record[0])
