@@ -324,7 +324,8 @@ class PoolWriter(Writer):
             lambda: f"{end()}({inner()})",
             lambda: f"{self.pick(end, end, 'matches')}({inner()}, {self.amount(0)})",
             lambda: f"without({own}, {end()}({own}, {self.amount(0)}))",
-            lambda: f"matches({own}, highest(sets({own})))",
+            lambda: f"{end()}(matches({own}, highest(sets({own}))), {self.pick(1, 2, 9)})",
+            lambda: f"only({inner()}, {self.pick(*SIGNS)} {end()}({inner()}))",
             lambda: f"{self.pick('unique', 'sets', 'sets')}({inner()})",
             lambda: f"each({inner()}, x -> {self.pick('min(x, 2)', 'x % 2', '3 - x')})",
         )

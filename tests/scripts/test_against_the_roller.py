@@ -3,13 +3,14 @@
 import random
 from collections import Counter
 from contextlib import suppress
+from math import inf
 
 import pytest
 
 from boxcars.errors import Refusal
 from boxcars.formula import read
 from boxcars.scripts.odds import script_odds
-from boxcars.scripts.solver.sweep import crossing, joint_odds, layout, observer, packing
+from boxcars.scripts.solver.sweep import crossing, joint_odds, layout, observer
 from tests.scripts.generated import (
     PoolWriter,
     TooManyBranches,
@@ -89,14 +90,17 @@ def test_generated_scripts_equal_the_roller():
 
 
 def take_another_way(patch, seed):
-    """Small pools must go the ways that large ones do, so each choice of method is left to chance."""
+    """Small pools must go the ways that large ones do, so each method is picked by chance."""
     coin = random.Random(seed).choice
     patch.setattr(joint_odds, "_FEW_NODES", 0)
     patch.setattr(observer, "_FALLS_FOR_EACH_MEASURE", coin([0, 50]))
     patch.setattr(observer, "_MANY_MEASURES", coin([2, 6]))
-    patch.setattr(crossing, "_FEWEST_SLOTS", coin([0, 999]))
+    patch.setattr(observer, "_FEW_GUESSES", coin([1, 1, 99]))
+    patch.setattr(crossing, "_FEW_STATES", coin([1, 4]))
+    patch.setattr(crossing, "_MANY_SUMS", 999)
+    patch.setattr(crossing, "_cheapest", lambda *own: coin([n for n in range(3) if own[n] < inf]))
     patch.setattr(layout, "_are_many", lambda *_: coin([True, False, False]))
-    patch.setattr(packing.PackedCounts, "is_quicker", lambda *_: coin([True, True, False]))
+    patch.setattr(layout, "_has_few_orders", lambda *_: coin([True, False]))
 
 
 def check_each_way(seed, patch):

@@ -105,7 +105,7 @@ taking_apart = _loop(5_000, case=3_000, value=400)
 choosing_a_method = _loop(case=60_000)
 evaluating = _loop(case=1_800, value=1_800)
 starting_a_sweep = _loop(150_000, case=40_000)
-stepping = _loop(2_000, case=600, value=70)
+stepping = _loop(case=700, value=80)
 
 # Its loops and choices.
 bags = _loop(case=600, value=60)
@@ -287,8 +287,8 @@ def packed_sums(layers: int, passes: int, slots: int, bits: float) -> float:
 
 
 def crossing(moves: float, bits: float, states: int) -> float:
-    return 5_000 * bool(states) + states * 700 + moves * (190 + bits / 14)
+    return 5_000 * bool(states) + states * 700 + moves * (250 + bits / 14)
 
 
 def crossing_packed(moves: float, bits: float, states: int) -> float:
-    return 10_000 * bool(states) + states * 2_000 + moves * (230 + bits / 16)
+    return 10_000 * bool(states) + states * 2_000 + moves * (280 + bits / 16)

@@ -61,7 +61,7 @@ class Kernels:
             self._known[node] = _possible(planned.planner.finished(odds))._replace(cut=cut)
         return self._known[node]
 
-    def pool(self, term: Term, site: int) -> Anything:
+    def pool(self, term: Term, site: int, is_certain: bool) -> Anything:
         """The dice of a term whose count and size are fixed, as a pool that is not rolled yet."""
         assert isinstance(term.count, int)
         modifiers, keeps = list(term.modifiers), list[Keep]()
@@ -70,12 +70,14 @@ class Kernels:
             modifiers.pop()
         if not term.count:
             return FallenDice()
-        pool: Anything = self._source(replace(term, modifiers=tuple(modifiers)), term.count, site)
+        pool: Anything = self._source(
+            replace(term, modifiers=tuple(modifiers)), term.count, site, is_certain
+        )
         for keep in keeps:
             pool = deferred(building.kept(Number(0), keep, Number(0), 0).name, (pool, keep.amount))
         return pool
 
-    def _source(self, term: Term, count: int, site: int) -> LikeDice:
+    def _source(self, term: Term, count: int, site: int, is_certain: bool) -> LikeDice:
         assert isinstance(term.sides, int | Die)
         if not term.modifiers:
             faces, labels = faces_of(term.sides), building.labels_of(term.sides)
@@ -83,8 +85,9 @@ class Kernels:
             return self.dice(site, count, Counter([labels.get(face, face) for face in faces]))
         planned = self._tree(term, self.budget)
         die, count = planned.source(term, None)
-        if planned.uncut != []:
+        if planned.uncut is None:
             self.uncut = None
+        self.note_cut(1 - prod(chance**dice for chance, dice in planned.uncut or ()), is_certain)
         ways, total = as_hands(planned.planner, die)
         self.budget.spend(costs.hands(ways))
         hands = {FallenDice(map(int, hand)): way for hand, way in ways.items() if way}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from boxcars.notation.tree import Number
 from boxcars.odds import costs
+from boxcars.odds.operators import COMPARISONS
 from boxcars.scripts import building, kinds
 from boxcars.scripts.functions import FUNCTIONS
 from boxcars.scripts.solver import formulas
@@ -40,6 +41,10 @@ class OperatorCompiler(RollCompiler, ABC):
             return self.function(name, parts, node.at)
         if function.gives == "made" or name == "rank of":
             return self.observed(self._function(node), name == "rank of")
+        if name in COMPARISONS and None not in map(self._measures, node.arguments):
+            # The difference of two measures is one measure.
+            less = Apply("+", (node.arguments[0], Apply("-", node.arguments[1:])), at=node.at)
+            return self._operator(name, [self._sum(less, None), formulas.fixed(0, True)], node.at)
         if name in ("min", "max") and len(node.arguments) > 2:
             return self._one_by_one(node)
         parts = [

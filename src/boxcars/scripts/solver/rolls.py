@@ -14,7 +14,7 @@ from boxcars.odds import costs
 from boxcars.scripts import building, pools
 from boxcars.scripts.solver import formulas
 from boxcars.scripts.solver.formulas import ColumnStep
-from boxcars.scripts.solver.lowering import is_count
+from boxcars.scripts.solver.lowering import is_count, value_of
 from boxcars.scripts.solver.rows import Chances, Rows
 from boxcars.scripts.solver.steps import ChanceSource
 from boxcars.scripts.solver.sweep.measures import parts_of
@@ -144,10 +144,12 @@ class RollCompiler(StepWriter, ABC):
     def dice_pool(self, dice: VariableDice) -> ColumnStep:
         kernels, site = self.shared.kernels, self.program.new_slot()
 
+        is_certain = self.is_certain and all(value_of(one) is not None for one in dice.parts)
+
         @cache
         def pool(count: Anything, *rest: Anything) -> Anything:
             if not named(count, "unread"):
-                return kernels.pool(building.fixed(dice, (count, *rest)), site)
+                return kernels.pool(building.fixed(dice, (count, *rest)), site, is_certain)
             die, (fixed, bringers) = pool(1, *rest), _bringers(*count.arguments) or (0, [])
             brought = [
                 replace(die, count=parent.count * max(per), parent=parent, per=per)

@@ -85,6 +85,14 @@ def _by_face(step: FaceStep, so_far: Anything, *rolled: FallenDice, way: int = 1
     return so_far
 
 
+def _compared(pool: FallenDice, bar: FallenDice, sign: str) -> FallenDice:
+    return pools.only(pool, FUNCTIONS[f"test {sign}"].apply([bar]))
+
+
+def _widest(pool: FallenDice) -> FallenDice:
+    return pools.matches(pool, pools.total(pools.highest(pools.sets(pool))))
+
+
 def _weighted(cap_and_factors: tuple[int | None, Sequence[int]], *measures: int) -> int:
     return sum(factor * one for factor, one in zip(cap_and_factors[1], measures, strict=True))
 
@@ -95,6 +103,8 @@ _FUNCTIONS = FUNCTIONS | {
     "single": Function(as_single, ("made",), "made"),
     "by_face": Function(_by_face, ("made", "made", "pool"), "made"),
     "by_face_down": Function(partial(_by_face, way=-1), ("made", "made", "pool"), "made"),
+    "compared": Function(_compared, ("pool", "pool", "made"), "dice"),
+    "widest": Function(_widest, ("pool",), "dice"),
     "unread": Function(lambda value: value, ("made",), "made"),
     "weighted": Function(_weighted, ("made",), "number"),
 }

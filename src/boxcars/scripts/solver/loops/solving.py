@@ -16,18 +16,18 @@ from boxcars.scripts.outcomes import worth
 from boxcars.scripts.solver.kernels import Kernels
 from boxcars.scripts.solver.loops.calls import CallGraph
 from boxcars.scripts.solver.loops.chain import Chain, ChoiceComesBack, NoWayOut
-from boxcars.scripts.solver.loops.following import Plan, followed
-from boxcars.scripts.solver.loops.nested import Call, NestedCalls
+from boxcars.scripts.solver.loops.following import Unexplored, followed
+from boxcars.scripts.solver.loops.nested import FINAL, Call, NestedCalls
 from boxcars.scripts.solver.loops.shapes import Shapes
 from boxcars.scripts.solver.loops.stages import Stages, State, Thrower
 from boxcars.scripts.solver.lowering import Program
 from boxcars.scripts.solver.rows import Chances, ChanceSums, reduced
 from boxcars.scripts.solver.usage import Usage
-from boxcars.scripts.values import Anything
+from boxcars.scripts.values import Anything, within_limit
 
 Arguments: TypeAlias = tuple[Anything, ...]
-# Mixtures of the starts: the ways for the first few of them, and a total.
-Shares: TypeAlias = Sequence[tuple[Sequence[int], int]]
+# Mixtures of the starts: the ways for the places of some of them, and a total.
+Shares: TypeAlias = Sequence[tuple[dict[int, int], int]]
 
 _PROBLEMS = {
     NoWayOut: "This loop can reach a point from which it could never end. Give it a way out.",
@@ -39,6 +39,11 @@ _SHARE_FOR_STATES, _MOST_FOR_STATES = 0.3, 5e9
 _SHARE_FOR_FOLLOWING = 0.7
 # If new states lead on in the same way so often, they differ only in a tally that has no end.
 _REPEATS = 8
+
+
+def _checked(chances: Chances) -> Chances:
+    within_limit(max([abs(one) for one in chances.values if type(one) is int], default=0))
+    return chances
 
 
 class Loops:
@@ -83,11 +88,11 @@ class Loops:
         was_busy, self._is_busy = self._is_busy, True
         try:
             if not self._of(name).nested and not self.is_nested(name):
-                return self._solved(name, arguments, mixture)
+                return list(map(_checked, self._solved(name, arguments, mixture)))
             found = [self._group(name).chances((name, one)) for one in arguments]
             return [self._mixed(found, mixture)] if mixture else found
         except (Refusal, NoWayOut, ChoiceComesBack) as problem:
-            if self._is_bold and not was_busy and not isinstance(problem, OverBudget):
+            if self._is_bold and not was_busy and not isinstance(problem, FINAL):
                 # It may lie in a part that was hoisted out of a branch which no roll takes.
                 self._is_bold, self._stages, self._nested, self._picks = False, {}, {}, {}
                 return self.results(name, arguments, mixture)
@@ -125,21 +130,25 @@ class Loops:
     ) -> list[Chances]:
         stages, size = self._of(name), len(arguments)
         starts = [stages.start(*one) for one in arguments]
-        plan = Plan(stages.steps, starts, stages.places, stages.has_tallies, stages.has_shifts)
-        shares = [mixture[1:3]] if mixture else [([0] * at + [1], 1) for at in range(size)]
+        plan = Unexplored(
+            stages.steps, starts, stages.places, stages.has_tallies, stages.has_shifts
+        )
+        shares = [({at: 1}, 1) for at in range(size)]
+        if mixture:
+            shares = [(dict(enumerate(mixture.ways)), mixture.total)]
         is_plain = not (stages.nested or stages.has_choices or stages.has_shifts)
         if is_plain and len(shares) == len(stages.entries) == 1 and self._calls.has_clock(name):
             return self._followed(plan, shares, may_end=True)
         picks = self._picks.setdefault(name, {}) if stages.has_choices else None
         return self._chained(stages, plan, shares, picks)
 
-    def _followed(self, plan: Plan, shares: Shares, may_end: bool) -> list[Chances]:
+    def _followed(self, plan: Unexplored, shares: Shares, may_end: bool) -> list[Chances]:
         if plan.has_shifts:
             plan = plan.with_scores(plan.step)
         return [followed(plan, *share, self._kernels, may_end) for share in shares]
 
     def _chained(
-        self, stages: Stages, plan: Plan, shares: Shares, picks: dict[State, int] | None
+        self, stages: Stages, plan: Unexplored, shares: Shares, picks: dict[State, int] | None
     ) -> list[Chances]:
         """Solve a chain exactly if it has an end, and otherwise follow it."""
         chain = Chain(plan.steps, plan.starts, self._budget)
@@ -158,12 +167,14 @@ class Loops:
             return self._followed(plan, shares, may_end=False)
         if not plan.has_shifts:
             found = [chain.forward(*shares[0])] if len(shares) == 1 else chain.each()
-        elif not is_ordered or not all(found := [chain.scored(*one) for one in shares]):
-            plan = plan.with_scores(cache(chain.step))
-            if is_ordered or stages.has_signs:
-                return self._chained(stages, plan, shares, None)
-            return self._followed(plan, shares, may_end=False)
-        return [reduced(one, self._budget) for one in found if one]
+        else:
+            found = [one for share in shares if is_ordered and (one := chain.scored(*share))]
+        if found:
+            return [reduced(one, self._budget) for one in found]
+        plan = plan.with_scores(cache(chain.step))
+        if is_ordered or stages.has_signs:
+            return self._chained(stages, plan, shares, None)
+        return self._followed(plan, shares, may_end=False)
 
     def _explore(
         self, chain: Chain, mark: Callable[[Iterable[State]], int] | None, may_stop: bool
@@ -188,7 +199,7 @@ class Loops:
                 chain.grow()
             except TooLarge as limit:
                 # A number may pass its limit only in rolls that are too rare to be followed.
-                if may_stop and depth and not isinstance(limit, OverBudget):
+                if may_stop and depth and not isinstance(limit, FINAL):
                     return "endless"
                 raise
         return "whole"

@@ -4,9 +4,9 @@ A key holds, as digits of one number, the sums outside the state, the state's ow
 is left of each supply. A weight may be many weights side by side: one for each value of a sum.
 """
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import compress, count
-from math import prod
+from collections.abc import Iterable, Sequence
+from itertools import compress, count, product
+from math import gcd, inf, prod
 from operator import add, mul
 from typing import TypeAlias
 
@@ -17,18 +17,19 @@ from boxcars.odds.sums import polynomial
 from boxcars.scripts.solver.sweep.layout import Stop, SweepLayout
 from boxcars.scripts.solver.sweep.machine import SUM_BITS, Machine, MachineState
 from boxcars.scripts.solver.sweep.measures import Bounds, JointOdds, Measure, sources_read
-from boxcars.scripts.solver.sweep.packing import PackedCounts, StepRow
+from boxcars.scripts.solver.sweep.packing import PackedCounts
+from boxcars.scripts.solver.sweep.stepping import LONGEST_WEIGHT, STATES, StepRow, StepTable
 from boxcars.scripts.solver.sweep.supplies import OneKind, SupplyMove
 from boxcars.scripts.solver.sweep.views import Batch
 from boxcars.scripts.values import Anything
 
 _Ways: TypeAlias = dict[int, int]
 _Moves: TypeAlias = dict[int, list[list[SupplyMove]]]
-_STATES = 4_000_037
 _STILL = [(0, 0, 1)]
-# Sums go side by side in a weight if they have this many values, and no more bits than this.
-_FEWEST_SLOTS = 12
-_LONGEST_WEIGHT = 600_000
+# With fewer states than this, it is not worth asking how else their ways could be held.
+_FEW_STATES = 12
+# A sum with this many values may yet prove better to pack than the counts of dice.
+_MANY_SUMS = 16
 
 
 def swept(
@@ -44,7 +45,7 @@ def swept(
         if scores and not is_brief and not any(source.parent for source in sources):
             continue
         layout = SweepLayout(machine, sources, batches, scores, budget)
-        if layout.digits.size * layout.bits <= _LONGEST_WEIGHT or not scores:
+        if layout.digits.size * layout.bits <= LONGEST_WEIGHT or not scores:
             break
     check_bits(layout.bits)
     crossing = _Crossing(machine, layout, budget)
@@ -52,93 +53,6 @@ def swept(
         if crossing.ways:
             crossing.cross(place, stop)
     return crossing.table([scores.index(r.scores) if r.scores else None for r in machine.readings])
-
-
-class _Steps:
-    """Numbers the machine's states, and finds for each where an emit leads.
-
-    An entry of a row is what a step adds to a key, less its old state, and a shift of its weight.
-    """
-
-    def __init__(self, machine: Machine, stride: int, slot: int, budget: Budget) -> None:
-        self._effects_of, self._steps_of, self._tidy = machine.program.functions()
-        self._stride, self._slot, self._budget = stride, slot, budget
-        self._width = len(machine.program.nodes)
-        self.states: list[MachineState | Refusal] = [machine.program.start()]
-        self.settled: set[int] = set()
-        self.lowest_shift = 0
-        self._stop: Stop | None = None
-        self._numbers: dict[Anything, int] = {}
-        self._tidied: dict[MachineState, int | None] = {}
-
-    def meet(self, stop: Stop) -> None:
-        if stop != self._stop:
-            if not self._stop or stop.phase != self._stop.phase:
-                self._tidied = {}
-            self._stop, self.lowest_shift = stop, 0
-            self._rows: dict[int, StepRow] = {}
-            self._effects: dict[int, Anything] = {}
-
-    def _number(self, found: tuple[MachineState | Refusal, bool] | None) -> int | None:
-        if found and found not in self._numbers:
-            check_cases(len(self.states))
-            self._numbers[found] = len(self.states)
-            if found[1]:
-                self.settled.add(len(self.states))
-            self.states.append(found[0])
-        return found and self._numbers[found]  # type: ignore[return-value]
-
-    def row(self, state: int, emits: Collection[int]) -> StepRow:
-        row, effects = self._rows.setdefault(state, {}), self._effects
-        if emits := [emit for emit in emits if emit not in row] if row else emits:
-            assert self._stop
-            if new := [emit for emit in emits if emit not in effects]:
-                effects.update(zip(new, self._safely(self._effects_of, new), strict=True))
-            own = list(map(effects.__getitem__, emits))
-            distinct = list(set(own))
-            self._budget.spend(costs.stepping(len(distinct), width=self._width) + 60 * len(own))
-            entry_of = dict(zip(distinct, self._entries(state, distinct), strict=True))
-            row.update(zip(emits, map(entry_of.__getitem__, own), strict=True))
-        return row
-
-    def _safely(
-        self, function: Callable[..., Anything], cases: list[Anything], *first: object
-    ) -> list[Anything]:
-        """A fault is kept as a result, since its case may turn out to have no chance."""
-        assert self._stop
-        if len(cases) == 1 and isinstance(cases[0], Refusal):
-            return cases
-        try:
-            return function(*first, cases, self._stop.look)  # type: ignore[no-any-return]
-        except TooLarge:
-            raise
-        except (Refusal, TypeError) as fault:
-            if len(cases) > 1:
-                return [self._safely(function, [case], *first)[0] for case in cases]
-            if isinstance(fault, Refusal):
-                return [fault]
-            raise
-
-    def _entries(self, state: int, effects: list[Anything]) -> list[tuple[int, int] | None]:
-        found, tidied, stride, slot = [], self._tidied, self._stride, self._slot
-        assert self._stop
-        for step in self._safely(self._steps_of, effects, self.states[state]):
-            if type(step) is not tuple:
-                after, near, far = self._number((step, True)), 0, 0
-            else:
-                after, near, far = step
-                if after not in tidied:
-                    tidied[after] = self._number(self._tidy(after, self._stop.phase))
-                after = tidied[after]
-            if after is None:
-                found.append(None)
-            elif slot and -_LONGEST_WEIGHT < (shift := near * slot) < _LONGEST_WEIGHT:
-                found.append(((far * _STATES + after) * stride, shift))
-                if shift < self.lowest_shift:
-                    self.lowest_shift = shift
-            else:
-                found.append((((near + far) * _STATES + after) * stride, 0))
-        return found
 
 
 class _Crossing:
@@ -152,12 +66,14 @@ class _Crossing:
         ]
         self._stride = self._strides.pop()
         self._plain = [one for one in self._supplies if type(one) is OneKind]
-        self._slot = slot = layout.bits * layout.digits.size
-        may_pack = len(self._plain) == len(self._supplies) and layout.digits.size == 1
-        is_worth_it = machine.span >= _FEWEST_SLOTS or machine.is_tied or not may_pack
-        shifts = machine.span and is_worth_it and machine.span * slot <= 4 * _LONGEST_WEIGHT
-        self._may_pack = may_pack and not shifts
-        self._steps = _Steps(machine, self._stride, slot if shifts else 0, budget)
+        self._slot = layout.bits * layout.digits.size
+        self._may_pack = len(self._plain) == len(self._supplies) and layout.digits.size == 1
+        self._steps = StepTable(machine, self._stride, self._slot, budget)
+        # What is left when no die is, if the machine then has nothing more to see.
+        is_counted = all(one.ends_empty for one in self._supplies)
+        has_fixed = any(view.fixed for view in machine.views)
+        self._empty = self._stride - 1 if is_counted and not has_fixed else -1
+        self._unit = self._choices = 0
         self._packed: PackedCounts | None = None
         self._closed: _Ways = {}
         # How far the weights have been shifted up, so that a sum can go down.
@@ -165,19 +81,19 @@ class _Crossing:
         self.ways: _Ways = {0: 1}
 
     def cross(self, place: int, stop: Stop) -> None:
-        self._steps.meet(stop)
-        if self._may_pack and not self._packed:
-            self._pack_if_quicker(place)
+        if len(self.ways) >= _FEW_STATES and not self._packed and not self._unit:
+            self._choose_a_form(place)
+        self._steps.meet(stop, self._unit)
         ways, strays = self._alike(stop)
         if self._packed:
-            after = self._packed.across(place, ways, strays, self._row_at)
+            after = self._packed.across(place, ways, strays, self._steps)
         else:
             after = self._one_by_one(place, ways, strays)
         self.ways = dict(compress(after.items(), after.values()))
         check_cases(len(self.ways))
-        settled, stride = self._steps.settled, self._stride
-        if settled:
-            self._close([key for key in self.ways if key // stride % _STATES in settled])
+        settled, stride, empty = self._steps.settled, self._stride, self._empty
+        if keys := [k for k in self.ways if k // stride % STATES in settled or k % stride == empty]:
+            self._close(keys)
 
     def _alike(self, stop: Stop) -> tuple[_Ways, _Ways]:
         """One state takes the ways of all that step alike. The rest is for when no die shows."""
@@ -188,26 +104,42 @@ class _Crossing:
         firsts: dict[Anything, int] = {}
         moved = {
             state: (firsts.setdefault(summary(states[state], stop.look), state) - state) * stride
-            for state in {key // stride % _STATES for key in self.ways}
+            for state in {key // stride % STATES for key in self.ways}
         }
         ways, strays = dict[int, int](), dict[int, int]()
         for key, weight in self.ways.items():
-            to = key + moved[key // stride % _STATES]
+            to = key + moved[key // stride % STATES]
             ways[to] = ways.get(to, 0) + weight
             if to != key:
                 strays[key], strays[to] = weight, strays.get(to, 0) - weight
         return ways, strays
 
-    def _row_at(self, key: int, emits: Collection[int]) -> tuple[int, StepRow]:
-        state = key // self._stride % _STATES
-        return key - state * self._stride, self._steps.row(state, emits)
-
-    def _pack_if_quicker(self, place: int) -> None:
-        keys = len({key // self._stride for key in self.ways})
-        if len(self.ways) > keys:
+    def _choose_a_form(self, place: int) -> None:
+        """Put ways side by side, by their first outside sum or by the dice left, if that pays."""
+        ways, stride, scale = self.ways, self._stride, self._stride * STATES
+        bits = sum(map(int.bit_length, ways.values())) / len(ways)
+        apart, by_sum, by_count = len(ways) * costs.crossing(1, bits, 0), inf, inf
+        self._choices += 1
+        if self._machine.program.near:
+            sums = {whole: _digit(whole, 0) for whole in {key // scale for key in ways}}
+            low = min(sums.values())
+            unit = gcd(*[one - low for one in sums.values()])
+            if unit and (bits := (max(sums.values()) - low) // unit * self._slot) < LONGEST_WEIGHT:
+                groups = len({key - sums[key // scale] * scale for key in ways})
+                by_sum = groups * costs.crossing(1.3, 1.5 * bits, 0)
+        if self._may_pack and (self._choices > 1 or self._machine.span < _MANY_SUMS):
             packed = PackedCounts(self._plain, self._budget)
-            if packed.is_quicker(place, len(self.ways) / keys):
-                self._packed, self.ways = packed, packed.of(self.ways)
+            by_count = len({key // stride for key in ways}) * packed.cost(place)
+        form = _cheapest(apart, by_sum, by_count)
+        if form == 2:
+            self._packed, self.ways = packed, packed.of(ways)
+        elif form == 1:
+            self._unit, self.ways = unit, {}
+            self._budget.spend(costs.crossing(len(ways), bits, 0))
+            for key, weight in ways.items():
+                over = sums[key // scale] - low
+                key -= over * scale
+                self.ways[key] = self.ways.get(key, 0) + (weight << over // unit * self._slot)
 
     def _each_left(self, lefts: Iterable[int], at: int) -> list[int]:
         stride, size = self._strides[at], self._supplies[at].size
@@ -238,7 +170,7 @@ class _Crossing:
     def _ready(self, ways: _Ways, moves: _Moves) -> tuple[list[int], list[int], dict[int, StepRow]]:
         """Each key's state and what it has left, and each state's row, once all is paid for."""
         lefts = [key % self._stride for key in ways]
-        states = [key // self._stride % _STATES for key in ways]
+        states = [key // self._stride % STATES for key in ways]
         size_of = {left: len(outer) * len(inner) for left, (outer, inner) in moves.items()}
         bits = sum(map(int.bit_length, ways.values())) / len(ways)
         self._budget.spend(costs.crossing(sum(map(size_of.__getitem__, lefts)), bits, len(ways)))
@@ -248,10 +180,11 @@ class _Crossing:
         self, states: Sequence[int], lefts: Sequence[int], moves: _Moves
     ) -> dict[int, StepRow]:
         """Steps are taken only for the emits that a state can meet, unless all are few."""
-        firsts, seconds = ({move[0] for one in moves.values() for move in one[at]} for at in (0, 1))
-        distinct = set(states)
-        if len(distinct) * 3 < len(states) or len(distinct) == 1:
-            emits = {first + second for first in firsts for second in seconds}
+        lists = [{id(two[at]): two[at] for two in moves.values()}.values() for at in (0, 1)]
+        firsts, seconds = ({move[0] for own in some for move in own} for some in lists)
+        distinct, emits = set(states), {first + second for first in firsts for second in seconds}
+        self._steps.prepare(emits)
+        if len(distinct) * 3 < len(states) or len(distinct) == 1 or len(emits) < 8:
             return {state: self._steps.row(state, emits) for state in distinct}
         met = {left: {a[0] + b[0] for a in one[0] for b in one[1]} for left, one in moves.items()}
         needed: dict[int, set[int]] = {}
@@ -262,24 +195,28 @@ class _Crossing:
     def _one_by_one(self, place: int, ways: _Ways, strays: _Ways) -> _Ways:
         stride, after = self._stride, dict[int, int]()
         moves = self._moves(place, list({key % stride for key in ways}))
-        batches = [(ways, moves)]
-        if strays:
-            none = {at: [[m for m in own if not m[0]] for own in two] for at, two in moves.items()}
-            batches.append((strays, none))
-        ready = [(*batch, *self._ready(*batch)) for batch in batches]
+        states, lefts, rows = self._ready(ways, moves)
         get, lift = after.get, -self._steps.lowest_shift
-        for ways, moves, states, lefts, rows in ready:
-            for (key, weight), state, left in zip(ways.items(), states, lefts, strict=True):
-                row, (outer, inner), outside = rows[state], moves[left], key - left - state * stride
-                for first, reached, factor in outer:
-                    part, base = weight if factor == 1 else weight * factor, outside + reached
+        for (key, weight), state, left in zip(ways.items(), states, lefts, strict=True):
+            row, (outer, inner), outside = rows[state], moves[left], key - left - state * stride
+            for first, reached, factor in outer:
+                part, base = weight if factor == 1 else weight * factor, outside + reached
+                if self._unit:
                     for second, to, way in inner:
                         if entry := row[first + second]:
                             to += base + entry[0]
-                            if shift := entry[1] + lift:
-                                after[to] = get(to, 0) + (part * way << shift)
-                            else:
-                                after[to] = get(to, 0) + part * way
+                            after[to] = get(to, 0) + (part * way << entry[1] + lift)
+                else:
+                    for second, to, way in inner:
+                        if entry := row[first + second]:
+                            to += base + entry[0]
+                            after[to] = get(to, 0) + part * way
+        if strays:
+            none = {at: [[m for m in own if not m[0]] for own in two] for at, two in moves.items()}
+            for key, weight in strays.items():
+                for (_, reached, factor), (_, to, way) in product(*none[left := key % stride]):
+                    to += key - left + reached
+                    after[to] = get(to, 0) + (weight * factor * way << lift)
         if lift:
             self._lifted += lift
             self._closed = {key: weight << lift for key, weight in self._closed.items()}
@@ -326,18 +263,18 @@ class _Crossing:
             self._budget.spend(
                 costs.evaluating(len(self._closed)) + costs.columns(len(ways), width=3)
             )
-            states = dict.fromkeys({key % _STATES for key in self._closed})
+            states = {key % STATES for key in self._closed}
             value_of = {
                 one: self._value(reading.readers, self._steps.states[one]) for one in states
             }
-            by_key = {key: value_of[key % _STATES] for key in self._closed}
+            by_key = {key: value_of[key % STATES] for key in self._closed}
             sums: list[Iterable[int]] = []
             if reading.digit is not None:
-                outside = {key: _digit(key // _STATES, reading.digit) for key in by_key}
+                outside = {key: _digit(key // STATES, reading.digit) for key in by_key}
                 sums.append(map(outside.__getitem__, keys))
-            if reading.digit == 0:
+            if reading.digit == 0 and self._unit:
                 lifted = self._lifted // self._slot
-                sums.append([slot // digits.size - lifted for slot in slots])
+                sums.append([(slot // digits.size - lifted) * self._unit for slot in slots])
             if scored is not None:
                 sums.append(digits.column(scored, slots))
             column = list(map(by_key.__getitem__, keys))
@@ -358,6 +295,10 @@ class _Crossing:
             raise
         except Refusal as fault:
             return fault
+
+
+def _cheapest(*prices: float) -> int:
+    return prices.index(min(prices))
 
 
 def _added(value: Anything, more: int) -> Anything:

@@ -195,7 +195,7 @@ def _by_key(
 def _values(measure: Measure, cases: Sequence[dict[Anything, FallenDice]]) -> list[Anything]:
     scores = [(one, dict(zip(one.faces, each, strict=True))) for one, each in measure.scores]
     is_lone = not scores and len(measure.terms) == 1
-    found = []
+    found: list[Anything] = []
     for fallen in cases:
         try:
             terms = [(factor, with_fallen(term, fallen)) for factor, term in measure.terms]

@@ -112,7 +112,20 @@ class SweepLayout:
         for batches in decks.values():
             is_apart = not any(batch.source.parent for batch in batches)
             found += map(self._cards, [[one] for one in batches] if is_apart else [batches])
-        return found + [self._channel(dice, emits) for emits, dice in channels.items()]
+        found += [self._channel(dice, emits) for emits, dice in channels.items()]
+        plain = [one for one in found if isinstance(one, supplies.OneKind) and self._is_even(one)]
+        if len(plain) == len(found) > 0 and not self._machine.is_ordered:
+            most = max(plain, key=lambda one: one.count)
+            parts = len(self._machine.program.start()) + len(found) - 1
+            if _has_few_orders(most.count, len(self.stops), parts):
+                found[found.index(most)] = supplies.InOrder(most)
+        return found
+
+    def _is_even(self, dice: supplies.OneKind) -> bool:
+        """Whether every face is like every other."""
+        ways = [way for _, way in dice.faces.values()]
+        is_alike = len(set(dice.faces.values())) == 1 == len({one.look for one in self.stops})
+        return is_alike and len(ways) == len(self.stops) and sum(ways) == dice.total
 
     def _cards(self, hands: Sequence[Batch]) -> Supply:
         sources = [hand.source for hand in hands]
@@ -161,6 +174,17 @@ class SweepLayout:
         return supplies.Backwards(
             supplies.ManyKinds(turned, None, self._emit_bits, self._budget), last
         )
+
+
+def _has_few_orders(dice: int, faces: int, parts: int) -> bool:
+    """Whether dice have few ways to fall on like faces, for a state of so many parts."""
+    if dice > 60:
+        return False
+    orders = [1] + [0] * dice
+    for size in range(1, min(dice, faces) + 1):
+        for total in range(size, dice + 1):
+            orders[total] += orders[total - size]
+    return orders[dice] <= dice * faces * (dice if parts > 1 else 2)
 
 
 def _are_many(counts: Sequence[int], cap: int, faces: int) -> bool:

@@ -42,14 +42,14 @@ class Reading(NamedTuple):
 
 
 class Machine(StreamWriter):
-    """`span` is about how many values the outside sum with digit 0 takes before states settle.
+    """`span` is about how many values the outside sum with digit 0 takes.
 
     States with the same `summary` at a look step alike, unless no die shows the face.
     """
 
     def __init__(self, asked: Sequence[Measure], bounds: Sequence[Bounds], weighs: bool) -> None:
         super().__init__(measures.direction_of(asked))
-        self.span, self.is_tied = 0, False
+        self.span = 0
         self.summary: Callable[[MachineState, Anything], Anything] | None = None
         self._weighs, self._walked = weighs, 0
         self._outside: dict[Measure, list[_Amount]] = {}
@@ -123,8 +123,6 @@ class Machine(StreamWriter):
         else:
             worth = self.program.at_face(lambda face: worths.get(face, 0))
             node = self.program.node(f"{{0}} * {worth}", [stream.node])
-        # The last die of a pool that closes is added only as its state is settled.
-        size = max(size - node.closes, 0.01)  # type: ignore[assignment]
         low, high = (size * end([0, *worths.values()]) for end in (min, max))
         return _Amount(node, low, high)
 
@@ -235,7 +233,7 @@ class Machine(StreamWriter):
         inputs = [node for node in map(self.counts, pools) if node]
         self.may_lump = False
         if term.name == "beats":
-            self.is_ordered = self.is_tied = True
+            self.is_ordered = True
             # From the top, it remembers how many more dice the first pool has shown.
             node, (mine, theirs) = program.node("", inputs), [one.name for one in inputs]
             lead, times = program.remembered(node, 0), program.constant(factor)
@@ -265,20 +263,38 @@ class Machine(StreamWriter):
                 self.summary = lambda state, look: step.summary(state[0], look[at])
         node.wants = lambda cap: [ENDLESS if one is None else one for one in step.caps]
 
+    def _widest(self, end: Deferred, dice: StepNode) -> _Reader:
+        """An end of the largest sets. What it holds starts afresh when a larger set comes."""
+        node, (size, held) = self._result([dice], 0, ())
+        self.may_lump, program = False, self.program
+        face = program.at_face(lambda face: (face,))
+        more = f"{program.constant(pool_of)}({held} + {face})[{program.constant(_kept(end))}]"
+        node.formula, node.wants = dice.name, lambda cap: [dice.most]
+        node.updates = [
+            f"{size}_next = {node.name} if {node.name} > {size} else {size}",
+            f"{held}_next = {face} if {node.name} > {size} else "
+            f"{more} if {node.name} == {size} > 0 else {held}",
+        ]
+        return lambda state: pool_of(_part(held)(state) * _part(size)(state))[_kept(end)]
+
     def _gather(self, value: Anything, pools: dict[Anything, _Reader]) -> None:
         """For any value: remembers the smallest pools that it is made from."""
         if type(value) not in unrolled.UNROLLED or value in pools:
             return
+        is_widest = named(value, "highest", "lowest") and named(value.arguments[0], "widest")
+        if is_widest and (dice := self.counts(*value.arguments[0].arguments)):
+            pools[value] = self._widest(value, dice)
+            return
         if self._is_remembered(value):
             amount, inside = value.arguments[1], value.arguments[0]
-            kept = slice(-amount, None) if value.name == "highest" else slice(amount)
+            kept = _kept(value)
         elif unrolled.is_pool(value) and self.can_stream(value):
             amount, inside, kept = ENDLESS, value, slice(None)
         else:
             for argument in value.arguments:
                 self._gather(argument, pools)
             return
-        streams, self.is_tied = self.streams(inside), self.is_tied or amount == ENDLESS
+        streams = self.streams(inside)
         hands = [self.of_each(one, tuple) for one in streams]
         counted = [one.node for one in streams if not one.is_sets]
         node, (held,) = self._result([*hands, *counted], ())
@@ -297,6 +313,10 @@ class Machine(StreamWriter):
 
 def _part(name: str) -> _Reader:
     return itemgetter(int(name[1:]))
+
+
+def _kept(end: Deferred) -> slice:
+    return slice(-end.arguments[1], None) if end.name == "highest" else slice(end.arguments[1])
 
 
 def _is_shared(scores: Scores) -> bool:

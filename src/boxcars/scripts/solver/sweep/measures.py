@@ -18,7 +18,7 @@ from boxcars.scripts.solver.sweep.views import (
     view_of,
 )
 from boxcars.scripts.solver.unrolled import ENDS, UNROLLED, Deferred, LikeDice, deferred, named
-from boxcars.scripts.values import Anything, Face, FallenDice
+from boxcars.scripts.values import Anything, Face, FallenDice, Test
 
 # Past this, a cap on a sum saves less than it costs.
 HIGHEST_CAP = 6
@@ -126,7 +126,7 @@ def parts_of(value: Anything) -> Parts:
         value.arguments if named(value, "weighted") else ((None, (1,)), value)
     )
     try:
-        found = _Sum()
+        found = _Sum(cap is None)
         for factor, reading in zip(factors, readings, strict=True):
             found.add(factor, _simplest(reading))
     except Refusal:
@@ -166,9 +166,13 @@ def _per_die_step(walk: Deferred) -> Callable[[Face], int] | None:
 
 
 class _Sum:
-    """Gathers readings, and makes scores of those to which each die adds by itself."""
+    """Gathers readings, and makes scores of those to which each die adds by itself.
 
-    def __init__(self) -> None:
+    It `is_whole` if every value of it is wanted, so that no cap is lost by taking it apart.
+    """
+
+    def __init__(self, is_whole: bool) -> None:
+        self._is_whole = is_whole
         self.fixed: Anything = 0
         self.scores: dict[LikeDice, Sequence[int]] = {}
         self.terms: dict[Anything, int] = {}
@@ -199,6 +203,15 @@ class _Sum:
             if named(end, *ENDS) and end.name.startswith("drop"):
                 return False
             pools = [(factor, pool.arguments[0]), (-factor, end)]
+        elif named(pool, "matches") and reading.name == "count" and not test and self._is_whole:
+            # All but a few dice match, and only those few need be counted.
+            inside, few = pool.arguments[0], Test(high=pool.arguments[1] - 1)
+            if len(set(sizes_of(inside))) > 1 or not has_numbers(pool):
+                return False
+            self.add(
+                -factor, deferred("total", [deferred("only", [deferred("sets", [inside]), few])])
+            )
+            pools = [(factor, inside)]
         elif named(pool, "pool"):
             pools = [(factor, part) for part in pool.arguments]
         else:
@@ -255,7 +268,9 @@ def direction_of(measures: Iterable[Measure]) -> bool:
             continue
         if value.name in ("by_face", "by_face_down", "beats"):
             burden[value.name != "by_face"] *= 1e9
-        elif value.name in ENDS and not named(per_die(value.arguments[0])[0], "sets"):
+        elif value.name == "compared" and not sizes_of(value.arguments[1])[0]:
+            burden[True] *= 1e6
+        elif value.name in ENDS and not named(per_die(value.arguments[0])[0], "sets", "widest"):
             with suppress(Refusal):
                 burden[value.name.endswith("highest")] *= min(burdens(value, is_last))
         reads = value.name in ("count", "total", "single", "only", "mapped")

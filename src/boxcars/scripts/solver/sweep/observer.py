@@ -1,6 +1,7 @@
 """Gives values to what waits on unrolled pools, by splitting each row on the measures it needs."""
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import repeat
 from math import gcd
 from operator import add, mul
@@ -9,6 +10,7 @@ from boxcars.errors import Refusal
 from boxcars.odds import costs
 from boxcars.scripts.solver.kernels import Kernels
 from boxcars.scripts.solver.rows import Rows, expanded, merged, tuples
+from boxcars.scripts.solver.sweep import guesses
 from boxcars.scripts.solver.sweep.joint_odds import GivenOdds, JointOddsFinder, fall_total
 from boxcars.scripts.solver.sweep.layout import united
 from boxcars.scripts.solver.sweep.measures import (
@@ -35,6 +37,7 @@ from boxcars.scripts.values import Anything, FallenDice
 # With so many different measures of the same few dice, listing their falls can be quicker.
 _MANY_MEASURES = 6
 _FALLS_FOR_EACH_MEASURE = 50
+_FEW_GUESSES = 2
 # Columns from this key down are the observer's own, and last only while it works.
 _OWN = -2
 
@@ -69,6 +72,10 @@ class Observer:
         every = {*slots, *unrolled}
         values = {slot: set(rows.columns[slot]) for slot in slots}
         slots = [slot for slot in slots if any(map(is_asked, values[slot]))]
+        for slot in slots:
+            if len(values[slot]) > _FEW_GUESSES and (value := self._unguessed(rows, slot)):
+                same = rows.columns | {slot: [value] * len(rows.ways)}
+                rows, values[slot] = Rows(same, rows.ways, rows.total, rows.may_repeat), {value}
         if all(len(values[slot]) == 1 for slot in slots):
             if len(slots) == 1 and (hand := _dealt(rows.columns[slots[0]][0])):
                 yield self._fallen(rows, set(family_of(hand)), every)
@@ -92,6 +99,15 @@ class Observer:
                     yield self._fallen(some, set(dice[keys[0]]), every)
                 else:
                     yield from (self._alike(alike, slots) for alike in some.split(keys))
+
+    def _unguessed(self, rows: Rows, slot: int) -> Anything:
+        if not (ends := guesses.ends_read(taken_in(rows))):
+            return None
+        cases = set(zip(*[rows.columns[key] for key in (slot, *ends)], strict=True))
+        values, *numbers = zip(*cases, strict=True)
+        self._budget.spend(costs.visiting(len(cases) * size_of(values[0])))
+        with suppress(Refusal):
+            return guesses.unguessed(values, dict(zip(ends.values(), numbers, strict=True)))
 
     def _is_few(self, rows: Rows, kinds: int, sources: set[LikeDice]) -> bool:
         """Whether the falls are few, for so many kinds of measures. Earlier ones share them out."""

@@ -4,20 +4,15 @@ Placing one more die on a face is then a shift of that number, for all the count
 holds its ways times the factorial of each count, so that no step needs a binomial.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import factorial, lgamma, log, log2, prod
 from operator import mul
-from typing import TypeAlias
 
 from boxcars.odds import costs
 from boxcars.odds.budget import Budget
 from boxcars.odds.sums import polynomial
+from boxcars.scripts.solver.sweep.stepping import STATES, StepTable
 from boxcars.scripts.solver.sweep.supplies import OneKind
-
-# For each emit: what the step adds to a key and how far it shifts a weight, if it can happen.
-StepRow: TypeAlias = dict[int, tuple[int, int] | None]
-# What is left of a key without its state, and that state's row for some emits.
-RowFinder: TypeAlias = Callable[[int, Collection[int]], tuple[int, StepRow]]
 
 
 class PackedCounts:
@@ -28,11 +23,10 @@ class PackedCounts:
         self._width = int(sum(map(_slot_bits, supplies))) // 8 + 1
         self._slots = prod([one.size for one in supplies])
 
-    def is_quicker(self, place: int, used: float) -> bool:
-        """Than taking each count by itself, if so many slots of each number are in use."""
+    def cost(self, place: int) -> float:
+        """Of one number, for each move that a count of dice by itself would have."""
         axes = sum([place in one.places for one in self._supplies])
-        packed = costs.crossing_packed(1, 8 * self._width * self._slots, 0)
-        return packed < 0.8 * costs.crossing(used / 1.7**axes, 4 * self._width, 0)
+        return 1.5**axes * costs.crossing_packed(1, 6 * self._width * self._slots, 0)
 
     def _for_each_slot(self, factor: Callable[[OneKind, int], int]) -> list[int]:
         found = [1]
@@ -66,7 +60,7 @@ class PackedCounts:
         return [sum(map(mul, slots, factors)) // whole for slots in each]
 
     def across(
-        self, place: int, ways: Mapping[int, int], strays: Mapping[int, int], row_at: RowFinder
+        self, place: int, ways: Mapping[int, int], strays: Mapping[int, int], steps: StepTable
     ) -> dict[int, int]:
         """The `strays` count only where no die shows the face."""
         axes, shift, all_bits = [], 8 * self._width, 8 * self._width * self._slots
@@ -86,15 +80,13 @@ class PackedCounts:
         bits = sum(map(int.bit_length, ways.values())) / len(ways)
         self._budget.spend(costs.crossing_packed(len(ways) * len(emits), bits, len(ways)))
         factors = [(n, way + 1 - n if drawn else way) for n in range(1, most + 2)]
-        after: dict[int, int] = {}
+        after, slots = dict(strays), self._slots
         get = after.get
-        for key, packed in strays.items():
-            base, row = row_at(key, [0])
-            if entry := row[0]:
-                after[to] = get(to := base + entry[0], 0) + packed
+        steps.prepare(emits)
         for key, packed in ways.items():
             left = most if mask else min(most, (packed.bit_length() - 1) // shift)
-            base, row = row_at(key, emits[: (left + 1) * len(firsts)])
+            state = key // slots % STATES
+            base, row = key - state * slots, steps.row(state, emits[: (left + 1) * len(firsts)])
             parts = [(0, packed)]
             for axis in others:
                 parts = [one for first, part in parts for one in _placed(first, part, *axis)]
@@ -104,7 +96,8 @@ class PackedCounts:
             for shown, part in parts:
                 for dice, factor in factors[: left + 1]:
                     if entry := row[shown]:
-                        after[to] = get(to := base + entry[0], 0) + part
+                        to = base + entry[0]
+                        after[to] = get(to, 0) + part
                     if not (part := part >> shift & mask if mask else part >> shift):
                         break
                     shown += emit

@@ -29,8 +29,8 @@ class StepNode:
         self.ended = " and ".join([f"{one.name}_ended" for one in inputs]) or "True"
         self.is_deaf, self.is_ruled_out = "False", ""
         self.is_result, self.cap = False, 0
-        self.is_plain = all(one.is_plain for one in inputs)
-        self.closes = bool(inputs) and all(one.closes for one in inputs)
+        self.is_plain: bool = all(one.is_plain for one in inputs)
+        self.closes: bool = bool(inputs) and all(one.closes for one in inputs)
 
 
 class StepProgram:
@@ -79,7 +79,7 @@ class StepProgram:
                 one.cap = max(one.cap, cap)
 
     def functions(self) -> tuple[Callable[..., Any], ...]:
-        """`effects(emits, look)`, `steps(state, effects, look)` and `tidy(state, phase)`."""
+        """`effects(emits, look)`, `steps(state, keys, effects, look)` and `tidy(state, phase)`."""
         read = {one for node in self.nodes if not node.is_plain for one in node.inputs}
         carried = [one for one in self.nodes if one.is_plain and (one in read or one.is_result)]
         state = _listed([name for node in self.nodes for name in node.memory])
@@ -87,14 +87,14 @@ class StepProgram:
         lines = ["def effects(emits, look):", f" {looks} = look; found = []", " for emit in emits:"]
         lines += [f"  {node.name} = {node.formula}" for node in self.nodes if node.is_plain]
         lines += [f"  found.append({_listed(list(map(self._capped, carried)))})", " return found"]
-        lines += ["def steps(state, effects, look):", f" {looks} = look; {state} = state"]
+        lines += ["def steps(state, keys, effects, look):", f" {looks} = look; {state} = state"]
         lines += [" found = []", f" for {_listed([one.name for one in carried])} in effects:"]
         for node in self.nodes:
             if not node.is_plain:
                 lines += [f"  {line}" for line in (f"{node.name} = {node.formula}", *node.updates)]
         after = _listed([f"{name}_next" for node in self.nodes for name in node.memory])
         sums = ", ".join([" + ".join(terms) or "0" for terms in (self.near, self.far)])
-        lines += [f"  found.append(({after}, {sums}))", " return found", *self._tidy(state)]
+        lines += [f"  found.append((keys[{after}], {sums}))", " return found", *self._tidy(state)]
         names = dict(self._names)
         exec(_compiled("\n".join(lines)), names)
         return names["effects"], names["steps"], names["tidy"]

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from boxcars.notation.odds.pool import window
+from boxcars.notation.odds.keeps import window
 from boxcars.notation.tree import Keep
 from boxcars.odds.sums.tally import collect
+from boxcars.scripts.pools import total
 from boxcars.scripts.solver.kernels import Kernels
 from boxcars.scripts.solver.sweep.measures import JointOdds, Measure
 from boxcars.scripts.solver.sweep.views import Batch, DieView, blank_marks, outcomes, view_of
@@ -40,7 +41,7 @@ def ranked(measure: Measure, batches: Sequence[Batch], kernels: Kernels) -> Join
         dice = _within_reach(dice, size - start)
     found = kernels.kept([(collect(die.items(), sum(die.values())), n) for die, n in dice], keeps)
     # The scores leave out the pool's fixed dice.
-    fixed: Anything = sum(view.fixed) if measure.scores else 0  # type: ignore[arg-type]
+    fixed = total(view.fixed) if measure.scores else 0
     return JointOdds([[value - fixed for value in found.values]], found.ways)
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
+from boxcars.scripts.functions import FUNCTIONS
 from boxcars.scripts.solver.sweep import views
 from boxcars.scripts.solver.sweep.program import ENDLESS, StepNode, StepProgram
 from boxcars.scripts.solver.sweep.views import DieView, Hand, faces_of, sizes_of, view_of
@@ -57,6 +58,9 @@ class StreamWriter:
             return True
         if pool.name in ("pool", "without", "shared"):
             return all(map(self.can_count, pool.arguments))
+        if pool.name == "compared":
+            has_one = sizes_of(pool.arguments[1])[0] or not self.upward
+            return bool(has_one) and all(map(self.can_count, pool.arguments[:2]))
         if pool.name in ENDS:
             inside = pool.arguments[0]
             is_known = self.comes_first(pool) or len(set(sizes_of(inside))) == 1
@@ -71,6 +75,7 @@ class StreamWriter:
             return None
         name, program, setting = pool.name, self.program, pool.arguments[-1]
         inside = pool.arguments if name in ("pool", "without", "shared") else pool.arguments[:1]
+        inside = pool.arguments[:2] if name == "compared" else inside
         if name == "pool" and len(plain := list(filter(view_of, inside))) > 1:
             inside = [deferred("pool", plain), *[one for one in inside if one not in plain]]
         inputs = [node for node in map(self.counts, inside) if node]
@@ -90,6 +95,8 @@ class StreamWriter:
         elif name == "only":
             passing = program.at_face(faces_of(pool).__contains__)
             node = program.node(f"{{0}} if {passing} else 0", inputs, first.most)
+        elif name == "compared":
+            node = self._compared(first, last, setting)
         elif name == ":":
             node = program.node(
                 f"{{0}} * {program.constant(setting)}", inputs, first.most * setting
@@ -102,6 +109,19 @@ class StreamWriter:
             node.wants = lambda cap: [max(cap, setting)]
         else:
             node = self._end(pool, first)
+        return node
+
+    def _compared(self, dice: StepNode, bar: StepNode, sign: str) -> StepNode:
+        """The dice that pass a test against one other die. Remembers whether that has been met."""
+        self.is_ordered = True
+        node = self.program.node("", [dice, bar], dice.most)
+        met, test = self.program.remembered(node, 0), FUNCTIONS[f"test {sign}"].run(0)
+        before, at, after = map(test.score, (-1, 0, 1) if self.upward else (1, 0, -1))
+        node.formula = f"{dice.name} * ({after} if {met} else {at} if {bar.name} else {before})"
+        node.updates = [f"{met}_next = 1 if {bar.name} else {met}"]
+        node.wants = lambda cap: (cap, 1)
+        node.ended = f"{dice.name}_ended" + f" or {met}" * (not after)
+        node.closes = dice.closes or not after
         return node
 
     def _end(self, pool: Anything, inside: StepNode) -> StepNode:

@@ -59,7 +59,7 @@ class Digits:
             self.uncapped_size = self.size if caps[at] is None else self.uncapped_size
 
     def key(self, batch: int, sums: Sequence[int]) -> int:
-        return sum(map(mul, sums, self.places)) - self._least[batch]  # type: ignore[no-any-return]
+        return sum(map(mul, sums, self.places)) - self._least[batch]
 
     def column(self, at: int, keys: Sequence[int]) -> list[int]:
         place, span, low = self.places[at], self.spans[at], self._lows[at]

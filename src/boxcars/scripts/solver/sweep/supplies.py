@@ -6,6 +6,7 @@ in the sweep, and counts come as emits (see `streams`).
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cache
 from itertools import product
 from math import comb, gcd, prod
 from operator import itemgetter, le, sub
@@ -26,9 +27,12 @@ _MOST_LEFT = 4_000_037
 
 
 class Supply(ABC):
-    """Its numbers for what is left are under `size`. Dice may show at the `places`."""
+    """Its numbers for what is left are under `size`. Dice may show at the `places`.
 
-    size = _MOST_LEFT
+    If it `ends_empty`, the last of its numbers is for when nothing is left.
+    """
+
+    size, ends_empty = _MOST_LEFT, False
     places: Collection[int]
 
     @abstractmethod
@@ -44,7 +48,7 @@ class OneKind(Supply):
     """Like dice that each show at one place, or a hand of cards. It counts those placed so far."""
 
     def __init__(self, die: Mapping[Trail, int], count: int, drawn: bool) -> None:
-        self.count, self.drawn, self.size = count, drawn, count + 1
+        self.count, self.drawn, self.size, self.ends_empty = count, drawn, count + 1, True
         self.places = self.faces = {
             trail[0][0]: (trail[0][1], die[trail]) for trail in die if trail
         }
@@ -77,6 +81,50 @@ class OneKind(Supply):
 
     def closing(self, left: int) -> int:
         return (comb if self.drawn else power)(self.rest, self.count - left)
+
+
+class InOrder(Supply):
+    """For faces that nothing tells apart. They may as well come in order, from the most dice down.
+
+    What is left is the dice, how many the last face had, and how many more faces must have that.
+    """
+
+    def __init__(self, dice: OneKind) -> None:
+        self.places, self._faces, self._drawn = dice.places, len(dice.faces), dice.drawn
+        self._emit, self._way = next(iter(dice.faces.values()))
+        self._lefts = {0: (dice.count, 1 + min(dice.count, self._way if dice.drawn else 999), 0)}
+        self._closing, self.ends_empty = cache(self._ways_on), True
+
+    def _next(self, faces: int, dice: int, last: int, run: int) -> list[tuple[int, int, int]]:
+        """Each count that the next face can have, with the run after it, and its ways."""
+        options = [(last, run - 1, 1)] if run else [(0, 0, 1)] * (not dice)
+        for shown in range(min(dice, last - 1), -(-dice // faces) - 1, -1) if not options else ():
+            runs = range(max(1, dice - faces * (shown - 1)), min(faces, dice // shown) + 1)
+            options += [(shown, size - 1, comb(faces, size)) for size in runs]
+        if self._drawn:
+            return [(n, more, ways * comb(self._way, n)) for n, more, ways in options]
+        return [(n, more, ways * comb(dice, n) * self._way**n) for n, more, ways in options]
+
+    def moves(self, place: int, lefts: Iterable[int]) -> dict[int, list[SupplyMove]]:
+        numbers, found = {(0, 0, 0): self.size - 1}, {}
+        for left in lefts:
+            dice = self._lefts[left][0]
+            found[left] = [
+                (n * self._emit, numbers.setdefault(after, len(numbers)), ways)
+                for n, run, ways in self._next(self._faces, *self._lefts[left])
+                for after in [(dice - n, min(n, dice - n + 1), run) if dice > n else (0, 0, 0)]
+            ]
+        self._lefts = {number: left for left, number in numbers.items()}
+        self._faces -= 1
+        return found
+
+    def _ways_on(self, faces: int, dice: int, last: int, run: int) -> int:
+        options = self._next(faces, dice, last, run) if dice else []
+        each = [ways * self._closing(faces - 1, dice - n, n, more) for n, more, ways in options]
+        return sum(each) if dice else 1
+
+    def closing(self, left: int) -> int:
+        return self._closing(self._faces, *self._lefts[left])
 
 
 class ManyKinds(Supply):
