@@ -19,6 +19,7 @@ from tests.scripts.generated import (
     mutated,
     script_text,
 )
+from tests.trials import sized, trial
 
 EACH_PATH = {
     "joint sums": "let p = 4d4; {a: count(p, 1) - count(p, 4), b: total(p), c: count(p, 2) > 0}",
@@ -98,24 +99,25 @@ def take_another_way(patch, seed):
     patch.setattr(observer, "_MANY_MEASURES", coin([2, 6]))
     patch.setattr(observer, "_FEW_GUESSES", coin([1, 1, 99]))
     patch.setattr(crossing, "_FEW_STATES", coin([1, 4]))
+    patch.setattr(crossing._Crossing, "_is_worth_gmp", lambda *_: coin([True, False, False]))
     patch.setattr(crossing, "_MANY_SUMS", 999)
     patch.setattr(crossing, "_cheapest", lambda *own: coin([n for n in range(3) if own[n] < inf]))
     patch.setattr(layout, "_are_many", lambda *_: coin([True, False, False]))
     patch.setattr(layout, "_has_few_orders", lambda *_: coin([True, False]))
 
 
-def check_each_way(seed, patch):
-    script = read(PoolWriter(seed).script()).script
-    rolled, _ = down_every_branch(script, depth=1, most=900)
-    for way in range(3):
-        assert script_odds(script, depth=1) == rolled, script.text
-        take_another_way(patch, 3 * seed + way)
-    patch.undo()
-
-
+@trial
 def test_readings_of_pools_equal_the_roller_by_each_way(monkeypatch):
-    for seed in range(60):
-        check_each_way(seed, monkeypatch)
+    compared = 0
+    for seed in range(sized(50, 1_500)):
+        script = read(PoolWriter(seed).script()).script
+        with suppress(TooManyBranches), monkeypatch.context() as patch:
+            rolled, _ = down_every_branch(script, depth=1, most=400)
+            for way in range(3):
+                assert script_odds(script, depth=1) == rolled, script.text
+                take_another_way(patch, 3 * seed + way)
+            compared += 1
+    assert compared > 30
 
 
 def highest_mean(options):

@@ -6,7 +6,7 @@ from boxcars.errors import Refusal
 from boxcars.scripts import kinds, tree
 from boxcars.scripts.solver.loops.hoisting import Hoister
 from boxcars.scripts.solver.loops.shapes import Shapes
-from boxcars.scripts.solver.loops.source import Source
+from boxcars.scripts.solver.loops.source import StageSource
 from boxcars.scripts.solver.lowering import LoweredFunction
 from boxcars.scripts.solver.rows import Chances
 from boxcars.scripts.solver.unrolled import FaceStep
@@ -27,7 +27,7 @@ def step_of(
     body = shapes.body_of(name, {slot: tree.Name("", slot) for slot in function.parameters})
     if name in shapes.calls.stepped or any(map(tree.called_by, tree.walk(body))):
         return FaceStep(lambda *given: chances(name, [given])[0].values[0], _both, adds, caps)
-    source, as_dice = Source(shapes), name in usage.as_dice
+    source, as_dice = StageSource(shapes), name in usage.as_dice
     hoister = Hoister(shapes, (so_far, face), is_bold=True)
     if not adds:
         hoister.rest(body, as_dice)

@@ -11,13 +11,13 @@ from operator import add, mul
 from typing import TypeAlias
 
 from boxcars.errors import Refusal, TooLarge
-from boxcars.odds import costs
+from boxcars.odds import costs, gmp
 from boxcars.odds.budget import Budget, check_bits, check_cases
 from boxcars.odds.sums import polynomial
 from boxcars.scripts.solver.sweep.layout import Stop, SweepLayout
 from boxcars.scripts.solver.sweep.machine import SUM_BITS, Machine, MachineState
 from boxcars.scripts.solver.sweep.measures import Bounds, JointOdds, Measure, sources_read
-from boxcars.scripts.solver.sweep.packing import PackedCounts
+from boxcars.scripts.solver.sweep.packing import PackedCounts, mean_bits
 from boxcars.scripts.solver.sweep.stepping import LONGEST_WEIGHT, STATES, StepRow, StepTable
 from boxcars.scripts.solver.sweep.supplies import OneKind, SupplyMove
 from boxcars.scripts.solver.sweep.views import Batch
@@ -28,6 +28,7 @@ _Moves: TypeAlias = dict[int, list[list[SupplyMove]]]
 _STILL = [(0, 0, 1)]
 # With fewer states than this, it is not worth asking how else their ways could be held.
 _FEW_STATES = 12
+_SHORT, _BITS_WORTH_GMP = 700, 3e7
 # A sum with this many values may yet prove better to pack than the counts of dice.
 _MANY_SUMS = 16
 
@@ -60,7 +61,7 @@ class _Crossing:
 
     def __init__(self, machine: Machine, layout: SweepLayout, budget: Budget) -> None:
         self._machine, self._layout, self._budget = machine, layout, budget
-        self._supplies = layout.supplies()
+        self._supplies = layout.supplied()
         self._strides = [
             prod([one.size for one in self._supplies[:at]]) for at in range(len(self._supplies) + 1)
         ]
@@ -74,6 +75,7 @@ class _Crossing:
         has_fixed = any(view.fixed for view in machine.views)
         self._empty = self._stride - 1 if is_counted and not has_fixed else -1
         self._unit = self._choices = 0
+        self._is_long = False
         self._packed: PackedCounts | None = None
         self._closed: _Ways = {}
         # How far the weights have been shifted up, so that a sum can go down.
@@ -83,17 +85,30 @@ class _Crossing:
     def cross(self, place: int, stop: Stop) -> None:
         if len(self.ways) >= _FEW_STATES and not self._packed and not self._unit:
             self._choose_a_form(place)
+        if not self._is_long and self._is_worth_gmp(len(self._layout.stops) - place):
+            self._is_long = True
+            self.ways = dict(
+                zip(self.ways, map(gmp.library().mpz, self.ways.values()), strict=True)
+            )
         self._steps.meet(stop, self._unit)
-        ways, strays = self._alike(stop)
-        if self._packed:
-            after = self._packed.across(place, ways, strays, self._steps)
+        if self._packed and self._packed.ends_at(place) and not self._machine.summary:
+            after = self._packed.across_the_last(place, self.ways, self._steps)
+        elif self._packed:
+            after = self._packed.across(place, *self._alike(stop), self._steps)
         else:
-            after = self._one_by_one(place, ways, strays)
+            after = self._one_by_one(place, *self._alike(stop))
         self.ways = dict(compress(after.items(), after.values()))
         check_cases(len(self.ways))
         settled, stride, empty = self._steps.settled, self._stride, self._empty
         if keys := [k for k in self.ways if k // stride % STATES in settled or k % stride == empty]:
             self._close(keys)
+
+    def _is_worth_gmp(self, faces: int) -> bool:
+        """It is several times as quick on long numbers, but takes a while to load."""
+        if not (self._packed or self._unit or self._layout.digits.size > 1):
+            return False
+        bits, moves = mean_bits(self.ways), self._packed.slots if self._packed else 10
+        return bits > _SHORT and bits * len(self.ways) * moves * faces > _BITS_WORTH_GMP
 
     def _alike(self, stop: Stop) -> tuple[_Ways, _Ways]:
         """One state takes the ways of all that step alike. The rest is for when no die shows."""
@@ -117,7 +132,7 @@ class _Crossing:
     def _choose_a_form(self, place: int) -> None:
         """Put ways side by side, by their first outside sum or by the dice left, if that pays."""
         ways, stride, scale = self.ways, self._stride, self._stride * STATES
-        bits = sum(map(int.bit_length, ways.values())) / len(ways)
+        bits = mean_bits(ways)
         apart, by_sum, by_count = len(ways) * costs.crossing(1, bits, 0), inf, inf
         self._choices += 1
         if self._machine.program.near:
@@ -172,7 +187,7 @@ class _Crossing:
         lefts = [key % self._stride for key in ways]
         states = [key // self._stride % STATES for key in ways]
         size_of = {left: len(outer) * len(inner) for left, (outer, inner) in moves.items()}
-        bits = sum(map(int.bit_length, ways.values())) / len(ways)
+        bits = mean_bits(ways)
         self._budget.spend(costs.crossing(sum(map(size_of.__getitem__, lefts)), bits, len(ways)))
         return states, lefts, self._rows(states, lefts, moves)
 
@@ -226,7 +241,7 @@ class _Crossing:
         """The dice that are left can fall as they will."""
         weights, stride = list(map(self.ways.pop, keys)), self._stride
         if self._packed:
-            weights = self._packed.closed(weights)
+            weights = self._packed.closed(list(map(int, weights)))
         elif keys:
             lefts = [key % stride for key in keys]
             distinct = list(set(lefts))
@@ -248,7 +263,7 @@ class _Crossing:
         self._close(list(self.ways))
         digits, width = self._layout.digits, self._layout.bits // 8
         keys, slots, ways = list[int](), list[int](), list[int]()
-        for key, weight in self._closed.items():
+        for key, weight in zip(self._closed, map(int, self._closed.values()), strict=True):
             if weight.bit_length() <= 8 * width:
                 found, places = [weight] * bool(weight), [0] * bool(weight)
             else:

@@ -96,7 +96,7 @@ class SweepLayout:
         lasts = [max(map(places.__getitem__, own), default=-1) for places, own in pairs]
         return [Stop(one, tuple([at >= last for last in lasts])) for at, one in enumerate(looks)]
 
-    def supplies(self) -> list[Supply]:
+    def supplied(self) -> list[Supply]:
         found: list[Supply] = []
         decks: dict[LikeDice, list[Batch]] = {}
         channels: dict[frozenset[int], list[tuple[dict[Trail, int], int]]] = {}

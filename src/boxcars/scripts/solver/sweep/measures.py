@@ -22,6 +22,7 @@ from boxcars.scripts.values import Anything, Face, FallenDice, Test
 
 # Past this, a cap on a sum saves less than it costs.
 HIGHEST_CAP = 6
+_FEW_DICE = 3
 _MOST_TRIALS = 20_000
 
 Scores: TypeAlias = tuple[tuple[LikeDice, tuple[int, ...]], ...]
@@ -140,6 +141,13 @@ def parts_of(value: Anything) -> Parts:
     if not terms and only_rises(scores) and cap <= HIGHEST_CAP:
         return Parts(found.fixed, scores, (), cap) if cap > 0 else Parts(found.fixed)
     is_lone = not scores and [factor for factor, _ in terms] == [1]
+    if (
+        is_lone
+        and named(terms[0][1], "count")
+        and sizes_of(terms[0][1].arguments[0])[1] <= _FEW_DICE
+    ):
+        # The whole count is as soon found, and may be wanted next.
+        is_lone = False
     return Parts(found.fixed, scores, terms, cap if is_lone else None)
 
 

@@ -5,6 +5,7 @@ holds its ways times the factorial of each count, so that no step needs a binomi
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import compress, islice
 from math import factorial, lgamma, log, log2, prod
 from operator import mul
 
@@ -21,12 +22,12 @@ class PackedCounts:
     def __init__(self, supplies: Sequence[OneKind], budget: Budget) -> None:
         self._supplies, self._budget = supplies, budget
         self._width = int(sum(map(_slot_bits, supplies))) // 8 + 1
-        self._slots = prod([one.size for one in supplies])
+        self.slots = prod([one.size for one in supplies])
 
     def cost(self, place: int) -> float:
         """Of one number, for each move that a count of dice by itself would have."""
         axes = sum([place in one.places for one in self._supplies])
-        return 1.5**axes * costs.crossing_packed(1, 6 * self._width * self._slots, 0)
+        return 1.5**axes * costs.crossing_packed(1, 6 * self._width * self.slots, 0)
 
     def _for_each_slot(self, factor: Callable[[OneKind, int], int]) -> list[int]:
         found = [1]
@@ -37,7 +38,7 @@ class PackedCounts:
 
     def of(self, ways: Mapping[int, int]) -> dict[int, int]:
         """A key's last digits count the dice that are placed, where a slot counts those left."""
-        found, slots, bits = dict[int, int](), self._slots, 8 * self._width
+        found, slots, bits = dict[int, int](), self.slots, 8 * self._width
         self._budget.spend(costs.steps(4 * len(ways) + slots, bits * slots / 2))
         factors = self._for_each_slot(lambda one, left: 1 if one.drawn else factorial(left))
         for key, way in ways.items():
@@ -48,22 +49,50 @@ class PackedCounts:
     def closed(self, numbers: Sequence[int]) -> list[int]:
         if not numbers or not any(one.rest for one in self._supplies):
             return [number & (1 << 8 * self._width) - 1 for number in numbers]
-        self._budget.spend(costs.products(self._slots * (1 + len(numbers)), *[8 * self._width] * 2))
+        self._budget.spend(costs.products(self.slots * (1 + len(numbers)), *[8 * self._width] * 2))
+        factors, whole = self._closing()
+        each = (polynomial.unpack(number, self._width, self.slots) for number in numbers)
+        return [sum(map(mul, slots, factors)) // whole for slots in each]
+
+    def _closing(self) -> tuple[list[int], int]:
+        """For each slot, the ways for its dice to fall on the faces to come, and a divisor."""
 
         def factor(one: OneKind, left: int) -> int:
             scale = 1 if one.drawn else factorial(one.count) // factorial(left)
             return one.closing(one.count - left) * scale
 
-        factors = self._for_each_slot(factor)
         whole = prod([factorial(one.count) for one in self._supplies if not one.drawn])
-        each = (polynomial.unpack(number, self._width, self._slots) for number in numbers)
-        return [sum(map(mul, slots, factors)) // whole for slots in each]
+        return self._for_each_slot(factor), whole
+
+    def ends_at(self, place: int) -> bool:
+        """Whether all the dice that are left must show this face."""
+        return all(place in one.faces and one.rest == one.faces[place][1] for one in self._supplies)
+
+    def across_the_last(
+        self, place: int, ways: Mapping[int, int], steps: StepTable
+    ) -> dict[int, int]:
+        """Each slot then has just one way to go."""
+        (factors, whole), emits, slots = self._closing(), [0], self.slots
+        for supply in self._supplies:
+            emit = supply.passed(place)[0]
+            emits = [left * emit + other for left in range(supply.size) for other in emits]
+        self._budget.spend(costs.crossing(len(ways) * slots, 8 * self._width, 2 * len(ways)))
+        steps.prepare(emits)
+        after: dict[int, int] = {}
+        for key, packed in ways.items():
+            state, size = key // slots % STATES, packed.bit_length() // (8 * self._width) + 1
+            found = list(map(mul, polynomial.unpack(int(packed), self._width, size), factors))
+            row, base = steps.row(state, met := list(compress(emits, found))), key - state * slots
+            for entry, way in zip(map(row.__getitem__, met), filter(None, found), strict=True):
+                if entry:
+                    after[base + entry[0]] = after.get(base + entry[0], 0) + way
+        return {key: way // whole for key, way in after.items()}
 
     def across(
         self, place: int, ways: Mapping[int, int], strays: Mapping[int, int], steps: StepTable
     ) -> dict[int, int]:
         """The `strays` count only where no die shows the face."""
-        axes, shift, all_bits = [], 8 * self._width, 8 * self._width * self._slots
+        axes, shift, all_bits = [], 8 * self._width, 8 * self._width * self.slots
         for supply in self._supplies:
             span = shift * supply.size
             if place in supply.places:
@@ -77,10 +106,10 @@ class PackedCounts:
         for *_, own, _, dice in others:
             firsts = [first + n * own for first in firsts for n in range(dice + 1)]
         emits = [first + n * emit for n in range(most + 1) for first in firsts]
-        bits = sum(map(int.bit_length, ways.values())) / len(ways)
+        bits = mean_bits(ways)
         self._budget.spend(costs.crossing_packed(len(ways) * len(emits), bits, len(ways)))
         factors = [(n, way + 1 - n if drawn else way) for n in range(1, most + 2)]
-        after, slots = dict(strays), self._slots
+        after, slots = dict(strays), self.slots
         get = after.get
         steps.prepare(emits)
         for key, packed in ways.items():
@@ -106,6 +135,12 @@ class PackedCounts:
                     if dice != 1:
                         part //= dice
         return after
+
+
+def mean_bits(ways: Mapping[int, int]) -> float:
+    """From a sample. The weights may be GMP's."""
+    some = [way.bit_length() for way in islice(ways.values(), 0, None, len(ways) // 20 + 1)]
+    return sum(some) / len(some)
 
 
 def _placed(

@@ -64,7 +64,10 @@ class StepProgram:
         return f"l{len(self.looks) - 1}"
 
     def remembered(self, node: StepNode, start: Anything) -> str:
-        """A name for one part of the state. The node's `updates` set it, with `_next` added."""
+        """A name for one part of the state. The node's `updates` set it, with `_next` added.
+
+        Once nothing reads the node it becomes 0, which must not undo its having `ended`.
+        """
         node.memory[name := f"s{sum([len(one.memory) for one in self.nodes])}"] = start
         node.is_plain = False
         return name

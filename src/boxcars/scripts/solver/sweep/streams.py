@@ -112,15 +112,15 @@ class StreamWriter:
         return node
 
     def _compared(self, dice: StepNode, bar: StepNode, sign: str) -> StepNode:
-        """The dice that pass a test against one other die. Remembers whether that has been met."""
+        """The dice that pass a test against one other die. Remembers if that is still to come."""
         self.is_ordered = True
         node = self.program.node("", [dice, bar], dice.most)
-        met, test = self.program.remembered(node, 0), FUNCTIONS[f"test {sign}"].run(0)
+        waits, test = self.program.remembered(node, 1), FUNCTIONS[f"test {sign}"].run(0)
         before, at, after = map(test.score, (-1, 0, 1) if self.upward else (1, 0, -1))
-        node.formula = f"{dice.name} * ({after} if {met} else {at} if {bar.name} else {before})"
-        node.updates = [f"{met}_next = 1 if {bar.name} else {met}"]
+        node.formula = f"{dice.name} * (({at} if {bar.name} else {before}) if {waits} else {after})"
+        node.updates = [f"{waits}_next = 0 if {bar.name} else {waits}"]
         node.wants = lambda cap: (cap, 1)
-        node.ended = f"{dice.name}_ended" + f" or {met}" * (not after)
+        node.ended = f"{dice.name}_ended" + f" or not {waits}" * (not after)
         node.closes = dice.closes or not after
         return node
 
