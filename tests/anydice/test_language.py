@@ -52,6 +52,7 @@ output {1..2:2, d3, {}, 3..1} => 1 2 1 2 1 2 3
 output {#1234, #{1, 1}, #(3d6), #3d6 = 1d6 * 0, #d{}} => 4 2 3 0 0
 output {1@246, {1, 3}@-246, 4@246, {1, 2, 2}@{2, 4, 6}} => 2 -8 0 10
 output {{1, 5, 6} >= 5, 5 > {1, 5, 2}, {1, 3} < {2}, {1, 2} + 1, !{1, -1}} => 2 2 1 4 1
+outputd1 + dd2 => 2 3
 output d-3 => -3 -2 -1
 output d3 != 2 => 1 0 1
 output d{0, 2} & d{0, 3} => 0 0 0 1
@@ -115,6 +116,11 @@ def test_hands_that_are_taken_as_one_change_no_odds(monkeypatch):
 
     for program in map(generated.pool_program, range(sized(150, 20_000))):
         assert answer(program, 0) == answer(program, 10**9), program
+
+
+def test_counts_that_are_packed_into_far_apart_faces_are_added_up():
+    found = odds("output 60d{1, 1000, 1000000} + d2")
+    assert len(found.ranks()) == 3782 and found.p(59_001_001) == Fraction(60, 2 * 3**60)
 
 
 def test_outputs_are_named():
