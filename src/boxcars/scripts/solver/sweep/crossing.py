@@ -15,7 +15,7 @@ from boxcars.odds import costs, gmp
 from boxcars.odds.budget import Budget, check_bits, check_cases
 from boxcars.odds.sums import polynomial
 from boxcars.scripts.solver.sweep.layout import Stop, SweepLayout
-from boxcars.scripts.solver.sweep.machine import SUM_BITS, Machine, MachineState
+from boxcars.scripts.solver.sweep.machine import SUM_BITS, MachineState, SweepMachine
 from boxcars.scripts.solver.sweep.measures import Bounds, JointOdds, Measure, sources_read
 from boxcars.scripts.solver.sweep.packing import PackedCounts, mean_bits
 from boxcars.scripts.solver.sweep.stepping import LONGEST_WEIGHT, STATES, StepRow, StepTable
@@ -39,7 +39,7 @@ def swept(
     """A value that is at fault stands in its column as a `Refusal`."""
     sources = list({source: None for one in asked for source in sources_read(one)})
     for weighs in (not any(source.drawn for source in sources), False):
-        machine = Machine(asked, bounds, weighs)
+        machine = SweepMachine(asked, bounds, weighs)
         budget.spend(costs.starting_a_sweep(len(machine.program.nodes)))
         scores = list({reading.scores: None for reading in machine.readings if reading.scores})
         is_brief = machine.closes or all(3 * one.cap <= one.most for one in machine.views.values())
@@ -59,7 +59,7 @@ def swept(
 class _Crossing:
     """`ways` are those of the states that are not settled yet."""
 
-    def __init__(self, machine: Machine, layout: SweepLayout, budget: Budget) -> None:
+    def __init__(self, machine: SweepMachine, layout: SweepLayout, budget: Budget) -> None:
         self._machine, self._layout, self._budget = machine, layout, budget
         self._supplies = layout.supplied()
         self._strides = [

@@ -9,12 +9,12 @@ from typing import NamedTuple, TypeVar
 from boxcars.odds import costs
 from boxcars.odds.budget import Budget
 from boxcars.scripts.solver.sweep import supplies
-from boxcars.scripts.solver.sweep.machine import Machine
+from boxcars.scripts.solver.sweep.machine import SweepMachine
 from boxcars.scripts.solver.sweep.measures import Scores
 from boxcars.scripts.solver.sweep.program import StepNode
 from boxcars.scripts.solver.sweep.streams import DIGIT
 from boxcars.scripts.solver.sweep.sums import Digits, score_marks
-from boxcars.scripts.solver.sweep.supplies import Supply, Trail
+from boxcars.scripts.solver.sweep.supplies import DiceSupply, Trail
 from boxcars.scripts.solver.sweep.views import Batch, DieView, Mark, outcomes
 from boxcars.scripts.solver.unrolled import LikeDice, family_of
 from boxcars.scripts.values import Anything, Face, face_order
@@ -37,7 +37,7 @@ class SweepLayout:
 
     def __init__(
         self,
-        machine: Machine,
+        machine: SweepMachine,
         sources: Sequence[LikeDice],
         batches: Sequence[Batch],
         scores: Sequence[Scores],
@@ -96,8 +96,8 @@ class SweepLayout:
         lasts = [max(map(places.__getitem__, own), default=-1) for places, own in pairs]
         return [Stop(one, tuple([at >= last for last in lasts])) for at, one in enumerate(looks)]
 
-    def supplied(self) -> list[Supply]:
-        found: list[Supply] = []
+    def supplied(self) -> list[DiceSupply]:
+        found: list[DiceSupply] = []
         decks: dict[LikeDice, list[Batch]] = {}
         channels: dict[frozenset[int], list[tuple[dict[Trail, int], int]]] = {}
         for index, (batch, marks) in enumerate(self._dice):
@@ -127,7 +127,7 @@ class SweepLayout:
         is_alike = len(set(dice.faces.values())) == 1 == len({one.look for one in self.stops})
         return is_alike and len(ways) == len(self.stops) and sum(ways) == dice.total
 
-    def _cards(self, hands: Sequence[Batch]) -> Supply:
+    def _cards(self, hands: Sequence[Batch]) -> DiceSupply:
         sources = [hand.source for hand in hands]
         # A hand that nothing reads changes no odds, unless two others were each drawn after it.
         hands = [
@@ -148,7 +148,9 @@ class SweepLayout:
         sizes = [hand.size for hand in hands]
         return supplies.Deal(cards, sizes, after, self._emit_bits, self._budget)
 
-    def _channel(self, dice: list[tuple[dict[Trail, int], int]], emits: frozenset[int]) -> Supply:
+    def _channel(
+        self, dice: list[tuple[dict[Trail, int], int]], emits: frozenset[int]
+    ) -> DiceSupply:
         """Dice that the same views read."""
         caps = [node.cap for node in self._machine.views.values()]
 

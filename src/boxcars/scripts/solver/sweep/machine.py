@@ -29,7 +29,7 @@ class _Amount(NamedTuple):
     high: int
 
 
-class Reading(NamedTuple):
+class ValueRecipe(NamedTuple):
     """How a measure's value is put together when the sweep is over.
 
     It adds up what the `readers` make of the state, times their factors; the outside sum that has
@@ -41,7 +41,7 @@ class Reading(NamedTuple):
     scores: Scores
 
 
-class Machine(StreamWriter):
+class SweepMachine(StreamWriter):
     """`span` is about how many values the outside sum with digit 0 takes.
 
     States with the same `summary` at a look step alike, unless no die shows the face.
@@ -77,7 +77,7 @@ class Machine(StreamWriter):
     def _span(self, amounts: Sequence[_Amount]) -> int:
         return sum([one.high - one.low for one in amounts])
 
-    def _reading(self, measure: Measure, bounds: Bounds) -> Reading:
+    def _reading(self, measure: Measure, bounds: Bounds) -> ValueRecipe:
         readers, amounts = list[tuple[int, _Reader]](), list[_Amount]()
         is_alone = len(measure.terms) + bool(measure.scores) == 1
         cap, bounds = (measure.cap, bounds) if is_alone else (None, None)
@@ -99,7 +99,7 @@ class Machine(StreamWriter):
             readers.append((1, self._counter(amounts, cap, bounds)))
         elif amounts:
             self._outside[measure] = amounts
-        return Reading(readers, None, scores)
+        return ValueRecipe(readers, None, scores)
 
     def _is_added(self, pool: Anything) -> bool:
         return self.can_stream(pool) and not self._is_remembered(per_die(pool)[0])

@@ -7,7 +7,7 @@ from boxcars.errors import Refusal, TooLarge
 from boxcars.odds import costs
 from boxcars.odds.budget import Budget, check_cases
 from boxcars.scripts.solver.sweep.layout import Stop
-from boxcars.scripts.solver.sweep.machine import Machine, MachineState
+from boxcars.scripts.solver.sweep.machine import MachineState, SweepMachine
 from boxcars.scripts.values import Anything
 
 # For each emit that can happen: the key that it leads to, and how far it shifts a weight.
@@ -34,7 +34,7 @@ class StepTable:
     Once `unit` is set, each so many of the first outside sum shift a weight by one `slot`.
     """
 
-    def __init__(self, machine: Machine, stride: int, slot: int, budget: Budget) -> None:
+    def __init__(self, machine: SweepMachine, stride: int, slot: int, budget: Budget) -> None:
         self._effects_of, self._steps_of, self._tidy = machine.program.functions()
         self._stride, self._slot, self._budget = stride, slot, budget
         self._each = costs.stepping(1, width=len(machine.program.nodes))

@@ -26,7 +26,7 @@ _Terms: TypeAlias = dict[int, int]
 _MOST_LEFT = 4_000_037
 
 
-class Supply(ABC):
+class DiceSupply(ABC):
     """Its numbers for what is left are under `size`. Dice may show at the `places`.
 
     If it `ends_empty`, the last of its numbers is for when nothing is left.
@@ -44,7 +44,7 @@ class Supply(ABC):
         """The ways for what is left to fall on the places that are not passed yet, or on none."""
 
 
-class OneKind(Supply):
+class OneKind(DiceSupply):
     """Like dice that each show at one place, or a hand of cards. It counts those placed so far."""
 
     def __init__(self, die: Mapping[Trail, int], count: int, drawn: bool) -> None:
@@ -83,7 +83,7 @@ class OneKind(Supply):
         return (comb if self.drawn else power)(self.rest, self.count - left)
 
 
-class InOrder(Supply):
+class InOrder(DiceSupply):
     """For faces that nothing tells apart. They may as well come in order, from the most dice down.
 
     What is left is the dice, how many the last face had, and how many more faces must have that.
@@ -127,7 +127,7 @@ class InOrder(Supply):
         return self._closing(self._faces, *self._lefts[left])
 
 
-class ManyKinds(Supply):
+class ManyKinds(DiceSupply):
     """Any dice. A kind is what a die may still do, and dice become one kind once that is the same.
 
     `enough` gives the multiple of an emit past which the machine sees no more. Counts past it are
@@ -284,13 +284,13 @@ class _Split:
         return self._known[count]
 
 
-class Backwards(Supply):
+class Backwards(DiceSupply):
     """A supply that has fewer kinds from the other end. Its moves are found that way, and turned.
 
     The supply must number its places from `last` down.
     """
 
-    def __init__(self, supply: Supply, last: int) -> None:
+    def __init__(self, supply: DiceSupply, last: int) -> None:
         self.places = [last - place for place in supply.places]
         self._moves: dict[int, dict[int, list[SupplyMove]]] = {}
         self._reaching: dict[int, dict[int, int]] = {}
@@ -317,7 +317,7 @@ class Backwards(Supply):
         return self._closings[left]
 
 
-class Deal(Supply):
+class Deal(DiceSupply):
     """Hands from one deck. Each is drawn from what is left by the hands that it comes `after`.
 
     `cards` has the copies of each card, by its trail in each hand. A card is drawn at the first
