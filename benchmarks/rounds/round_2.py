@@ -76,11 +76,12 @@ def volley(shots=180):
     return shots @ d6.map(lambda hit: unsaved if hit == 6 else wounding if hit >= 3 else 0)
 
 
-def pairs_and_points(cards=26):
+def pairs_and_points(cards=40, decks=3):
     """
     # A hand's high-card points, and how many ranks it holds two or more of
     ask cards = 5
-    let hand = draw(cards, pool(2..14: 4))
+    ask decks = 1
+    let hand = draw(cards, pool(2..14: 4 * decks))
     let honours = only(hand, >= 11)
     {points: total(honours) - 10 * count(honours), pairs: count(sets(hand), >= 2)}
     """
@@ -88,7 +89,7 @@ def pairs_and_points(cards=26):
     def step(state, rank, count):
         return state[0] + max(0, rank - 10) * count, state[1] + (count >= 2)
 
-    return Walk(step, (0, 0)).evaluate(Deck(range(2, 15), times=4).deal(cards))
+    return Walk(step, (0, 0)).evaluate(Deck(range(2, 15), times=4 * decks).deal(cards))
 
 
 def death_spiral(health=17):

@@ -1,3 +1,4 @@
+from collections import Counter
 from fractions import Fraction
 from functools import cache
 
@@ -92,7 +93,7 @@ def leaping_bolt(targets=40):
     return bolt
 
 
-def all_of_one_face(dice=30, throws=30):
+def all_of_one_face(dice=50, throws=45):
     """
     # Keep the largest set of the first throw, and throw the rest until they match it
     ask dice = 10
@@ -209,11 +210,14 @@ def brains_and_shotguns(goal=20):
               shots: state.shots + count(roll, "shot"), throws: state.throws + 1})
     feed({brains: 0, shots: 0, throws: 0})
     """
-    roll = 3 @ Die({Vector((1, 0, 1)): 3, Vector((0, 0, 1)): 2, Vector((0, 1, 1)): 1})
-    roll, most = roll - Vector((0, 0, 2)), 3 * (goal // 5)
-
-    def feed(state):
-        return state if state[0] >= goal or state[1] >= most else state + roll
-
-    end = Die([Vector((0, 0, 0))]).map(feed, star=False, repeat=goal)
-    return end.map(lambda brains, shots, throws: (brains * (shots < most), throws))
+    roll = 3 @ Die({Vector((1, 0)): 3, Vector((0, 0)): 2, Vector((0, 1)): 1})
+    going, ends, most = Die([Vector((0, 0))]), Counter(), 3 * (goal // 5)
+    for throws in range(1, goal + 1):
+        still, later = {}, roll.denominator() ** (goal - throws)
+        for state, n in (going + roll).items():
+            if state[0] >= goal or state[1] >= most or throws == goal:
+                ends[state[0] * (state[1] < most), throws] += n * later
+            else:
+                still[state] = n
+        going = Die(still)
+    return Die(ends)

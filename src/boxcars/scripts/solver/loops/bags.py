@@ -57,6 +57,7 @@ class Bags:
         return compress(zip(self.units, counts, strict=True), counts)
 
     def dice(self, bag: int) -> FallenDice:
+        self._budget.spend(costs.hashing(bag % FULL, width=10))
         return pool_of([face for face, n in self._held(bag) for _ in range(n)])
 
     def single(self, bag: int) -> Anything:

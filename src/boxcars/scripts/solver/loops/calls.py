@@ -1,6 +1,6 @@
 """Which functions call which, and so how each is to be solved."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from boxcars.odds import costs
 from boxcars.odds.budget import Budget
@@ -13,6 +13,8 @@ from boxcars.scripts.solver.lowering import (
     value_of,
 )
 from boxcars.scripts.solver.usage import Usage
+
+_DEALT = -0.5
 
 
 class CallGraph:
@@ -90,8 +92,11 @@ class CallGraph:
     def _bodies(self, group: Collection[str]) -> list[LoweredFunction]:
         return [one for name in group if isinstance(one := self._functions[name], LoweredFunction)]
 
-    def has_clock(self, name: str) -> bool:
-        """Whether one argument moves by the same amount at each call, so that no state returns."""
+    def has_clock(self, name: str, deals: bool) -> bool:
+        """Whether one argument moves by the same amount at each call, so that no state returns.
+
+        If `deals`, that must be a deck which loses cards.
+        """
         function = self._functions[name]
         if (
             len(self.group[name]) > 1
@@ -99,16 +104,17 @@ class CallGraph:
             or not isinstance(function, LoweredFunction)
         ):
             return False
-        calls = [
-            end
-            for end in tree.ends(function.body)
-            if isinstance(end, tree.Invoke) and end.name == name
-        ]
+        lets = [one for one in tree.walk(function.body) if isinstance(one, tree.Let)]
+        values = {
+            at.slot: one for let in lets for at, one in zip(let.names, let.values, strict=True)
+        }
+        ends = [end for end in tree.walk(function.body) if isinstance(end, tree.Invoke)]
         moves = (
-            {_move(call.arguments[index], slot) for call in calls}
+            {_move(call.arguments[index], slot, values) for call in ends if call.name == name}
             for index, slot in enumerate(function.parameters)
         )
-        return any(len(move) == 1 and all(move) for move in moves)
+        found = {move.pop() for move in moves if len(move) == 1} - {0}
+        return _DEALT in found if deals else bool(found)
 
     def steers(self, name: str, score: int | None) -> list[bool]:
         """For each parameter but a score, whether it is more than a running total or product."""
@@ -175,11 +181,22 @@ def _grows(argument: tree.Apply, parameters: Collection[int]) -> bool:
     return argument.name in ("+", "*") and len(names) == 1 and names[0] in argument.arguments
 
 
-def _move(argument: tree.Node, slot: int) -> int:
-    """The number that is added to the slot, or 0 if the argument is anything else."""
-    if not isinstance(argument, tree.Apply) or argument.name != "+" or len(argument.arguments) != 2:
+def _move(argument: tree.Node, slot: int, values: Mapping[int, tree.Node]) -> float:
+    """The number that is added to the slot, or `_DEALT`, or 0 if the argument is anything else."""
+    if isinstance(argument, tree.Name):
+        argument = values.get(argument.slot, argument)
+    if not isinstance(argument, tree.Apply) or len(argument.arguments) != 2:
         return 0
-    for name, number in (argument.arguments, argument.arguments[::-1]):
-        if isinstance(name, tree.Name) and name.slot == slot and type(value_of(number)) is int:
-            return int(value_of(number))
+    for name, other in (argument.arguments, argument.arguments[::-1]):
+        if getattr(name, "slot", None) != slot:
+            continue
+        if argument.name == "+" and type(value_of(other)) is int:
+            return int(value_of(other))
+        draw = values.get(getattr(other, "slot", 0))
+        if (
+            argument.name == "without"
+            and isinstance(draw, tree.DrawCards)
+            and value_of(draw.number)
+        ):
+            return _DEALT if getattr(draw.deck, "slot", None) == slot else 0
     return 0

@@ -7,6 +7,7 @@ so one denominator serves every state, and each pass over it needs only whole nu
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from itertools import compress, count, islice
 from math import gcd, lcm
 from operator import mul, not_
@@ -24,6 +25,8 @@ from boxcars.scripts.values import Anything
 # Work is paid for after about this many links.
 BATCH = 3_000
 _LINKS_IN_A_CASE = 10
+_WIDEST_GAP = 300
+_FORGOTTEN = (-1,)
 
 
 class NoWayOut(Exception):
@@ -68,9 +71,21 @@ class Chain:
         self._states += self.newest
         self.newest = list(islice(reversed(numbers), len(numbers) - len(totals)))[::-1]
 
+    def forget_states(self) -> None:
+        """Only the results are needed from here on."""
+        self._numbers.clear()
+        self._states = [one if one[0] == END else _FORGOTTEN for one in self._states]
+
     def step(self, state: State) -> Leads:
         at = self._numbers[state]
-        return [self._states[one] for one in self._targets[at]], self._ways[at], self._totals[at]
+        ways = self._merged(at)
+        return list(map(self._states.__getitem__, ways)), list(ways.values()), self._totals[at]
+
+    def _merged(self, state: int) -> dict[int, int]:
+        ways: dict[int, int] = {}
+        for target, way in zip(self._targets[state], self._ways[state], strict=True):
+            ways[target] = ways.get(target, 0) + way
+        return ways
 
     def remove_loops(self) -> bool:
         """Order the states so that each leads only to earlier ones, unless a score goes round."""
@@ -98,11 +113,9 @@ class Chain:
         """Sort the group, and route every link in it past each state in turn, from the last."""
         totals, budget = self._totals, self._budget
         group.sort()
-        links: dict[int, dict[int, int]] = {state: {} for state in group}
+        links = {state: self._merged(state) for state in group}
         sources: dict[int, set[int]] = {state: set() for state in group}
         for state, ways in links.items():
-            for target, way in zip(self._targets[state], self._ways[state], strict=True):
-                ways[target] = ways.get(target, 0) + way
             for target in ways.keys() & sources.keys():
                 sources[target].add(state)
         for state in reversed(group):
@@ -156,7 +169,7 @@ class Chain:
         numbers[:] = [one and one * factor for one in numbers]
         return factor
 
-    def _pull_back(self, values: list[int], scale: int) -> dict[int, int]:
+    def _pull_back(self, values: list[int], scale: int, picks: dict[State, int] | None) -> None:
         """Give each state the mean of where it leads, and each choice the place of its best."""
         targets, all_ways, totals, value_of = (
             self._targets,
@@ -164,12 +177,14 @@ class Chain:
             self._totals,
             values.__getitem__,
         )
-        picks, self._shortfalls = {}, Counter()
+        self._shortfalls = Counter()
         self._pay_for_pass(max(values).bit_length())
         for state in self._order:
             if (ways := all_ways[state]) is None:
                 best = max(options := targets[state], key=value_of)
-                values[state], picks[state] = values[best], options.index(best)
+                values[state] = values[best]
+                if picks is not None:
+                    picks[self._states[state]] = options.index(best)
                 targets[state], all_ways[state], totals[state] = (best,), SURE, 1
             elif ways is SURE and totals[state]:
                 values[state] = values[targets[state][0]]
@@ -181,10 +196,11 @@ class Chain:
                     values[state] = value * factor // total
             elif ways:
                 _, number, sign, _ = self._states[state]
-                values[state] = number * scale + sign * values[targets[state][0]]
-        return picks
+                values[state] = int(number * scale) + sign * values[targets[state][0]]
 
-    def decide(self, worth: Callable[[Anything, int], Value]) -> dict[State, int]:
+    def decide(
+        self, worth: Callable[[Anything, int], Value], picks: dict[State, int] | None
+    ) -> None:
         """Only a result that a choice can lead to need have a worth, at that choice's place."""
         ends, places = self._of_stage(END), dict[int, int]()
         if any(type(self._states[end][1]) not in (int, bool) for end in ends):
@@ -192,12 +208,15 @@ class Chain:
                 if (place := places.get(state)) is not None or self._ways[state] is None:
                     places |= dict.fromkeys(self._targets[state], place or self._totals[state])
             ends = [end for end in ends if end in places]
+        shifts = [self._states[at][1] for at in self._of_stage(SHIFT)]
         worths = [worth(self._states[end][1], places.get(end, 0)) for end in ends]
-        values, scale = [0] * len(self._states), lcm(*[one.denominator for one in worths])
+        values, scale = (
+            [0] * len(self._states),
+            lcm(*{one.denominator for one in [*worths, *shifts]}),
+        )
         for end, one in zip(ends, worths, strict=True):
             values[end] = int(one * scale)
-        picks = self._pull_back(values, scale)
-        return dict(zip(map(self._states.__getitem__, picks), picks.values(), strict=True))
+        self._pull_back(values, scale, picks)
 
     def forward(self, ways: dict[int, int], total: int) -> Chances:
         """The results of a mixture of the starts, where nothing is shifted."""
@@ -249,7 +268,7 @@ class Chain:
         self._budget.spend(costs.products((size + len(ends)) * len(ends), 8 * width))
         for place, end in enumerate(ends):
             values[end] = scale << place * width * 8
-        self._pull_back(values, scale)
+        self._pull_back(values, scale, None)
         unpacked = (polynomial.unpack(values[state], width, len(ends)) for state in self._starts)
         return [
             Chances(list(compress(results, ways)), list(filter(None, ways)), scale)
@@ -259,14 +278,19 @@ class Chain:
     def scored(self, ways: dict[int, int], total: int) -> Chances | None:
         """As `forward`, with a state's ways for each score side by side, if those lie close."""
         shifts = {self._states[at][1:3] for at in self._of_stage(SHIFT)}
+        numbers = [self._states[at][1] for at in self._of_stage(END)] + [n for n, _ in shifts]
+        if Fraction in map(type, numbers) or any(sign < 0 for _, sign in shifts):
+            return None
         unit = gcd(*[number for number, _ in shifts]) or 1
-        if any(sign < 0 or abs(number) > unit * (64 + 8 * len(shifts)) for number, sign in shifts):
+        if any(abs(number) > unit * _WIDEST_GAP * len(shifts) for number, _ in shifts):
             return None
         scale, summed = self._scale(), ChanceSums(self._budget)
         width = (scale * total).bit_length() // 8 + 1
         masses: dict[int, tuple[int, int]] = {}
 
         def add(state: int, low: int, mass: int) -> None:
+            while self._states[state][0] == SHIFT:
+                state, low = self._targets[state][0], low + self._states[state][1] // unit
             other, held = masses.get(state, (low, 0))
             if other > low:
                 low, mass, other, held = other, held, low, mass
@@ -288,8 +312,6 @@ class Chain:
                 mass //= own
                 for target, way in zip(targets, self._ways[state], strict=True):
                     add(target, low, mass * way)
-            elif targets:
-                add(targets[0], low + self._states[state][1] // unit, mass)
             else:
                 found = polynomial.unpack(mass, width, mass.bit_length() // (8 * width) + 1)
                 scores = compress(count(self._states[state][1] + low * unit, unit), found)

@@ -156,9 +156,10 @@ def followed(
         budget.at_most(min(2 * _SHARE_FOR_AN_END, allowed / (budget.left + 1))),
     ):
         while may_end and 0 < chain.bits() < _MOST_BITS_FOR_AN_END:
-            if (now := mark(chain.states())) in marks:
-                break
-            marks.add(now)
+            if plan.has_tallies:
+                if (now := mark(chain.states())) in marks:
+                    break
+                marks.add(now)
             chain.round()
         if not chain.bits():
             ended, rest = len(chain.ended), Fraction(0)

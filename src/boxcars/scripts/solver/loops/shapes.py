@@ -1,7 +1,7 @@
 """The trees of stepped functions: what each part reads and does, and what comes first."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from msgspec.structs import replace
 
@@ -40,8 +40,12 @@ def let(pairs: Sequence[tuple[Name, Node]], body: Node) -> Node:
     )
 
 
+def _is_call(node: Node, *names: str) -> TypeGuard[Apply]:
+    return isinstance(node, Apply) and node.name in names
+
+
 def is_choice(node: Node) -> bool:
-    return isinstance(node, Choose) or (isinstance(node, Apply) and node.name == BEST)
+    return isinstance(node, Choose) or _is_call(node, BEST)
 
 
 def reads_pools(node: Node) -> bool:
@@ -159,8 +163,14 @@ class Shapes:
         if isinstance(node, Let):
             pairs = []
             for name, value in zip(node.names, node.values, strict=True):
-                pairs.append((self.copy_of(name.slot), self._written(value, names)))
-                names[name.slot] = pairs[-1][0]
+                value = self._written(value, names)
+                if _is_call(value, "pool") and self._is_only_counted(name, node):
+                    parts = [self.named(self.kinds_of(one), True) for one in value.arguments]
+                    pairs += zip(parts, value.arguments, strict=True)
+                    names[name.slot] = rebuilt(value, parts)
+                else:
+                    pairs.append((self.copy_of(name.slot), value))
+                    names[name.slot] = pairs[-1][0]
             return let(pairs, self._written(node.body, names, is_last))
         if isinstance(node, If):
             parts = [self._written(one, names) for one in node.conditions]
@@ -169,6 +179,12 @@ class Shapes:
             call = tree.with_children(node.body, lambda one: self._written(one, names))
             return replace(node, times=self._written(node.times, names), body=call)
         node = tree.with_children(node, lambda one: self._written(one, names))
+        if _is_call(node, "count", "floor") and _is_call(pool := node.arguments[0], "pool"):
+            # Part by part, earlier dice can be read before later ones are rolled.
+            rest, is_count = node.arguments[1:], node.name == "count"
+            is_fixed = pool.arguments and not any(self.facts(one).does for one in rest)
+            if is_fixed and (is_count or self.is_numeric(pool)):
+                return Apply("+", tuple(rebuilt(node, [one, *rest]) for one in pool.arguments))
         if not isinstance(node, Invoke) or not self._is_written_out(node, is_last):
             return node
         inner, pairs = dict[int, Node](), []
@@ -179,6 +195,12 @@ class Shapes:
                 inner[slot] = name = self.named(self.kinds_of(argument), slot in self.usage.as_dice)
                 pairs.append((name, argument))
         return let(pairs, self.body_of(node.name, inner, is_last))
+
+    def _is_only_counted(self, name: Name, scope: Node) -> bool:
+        nodes = list(tree.walk(scope))
+        counted = [one.arguments[0] for one in nodes if _is_call(one, "count", "floor")]
+        slots = [[getattr(one, "slot", 0) for one in some] for some in (nodes, counted)]
+        return slots[0].count(name.slot) == slots[1].count(name.slot)
 
     def _is_written_out(self, call: Invoke, is_last: bool) -> bool:
         if call.name in self.calls.entered or self._visited > _MOST_WRITTEN_OUT:
@@ -222,7 +244,7 @@ class Shapes:
         # Calls come after dice, so that one which is only added to can come last.
         doing = [(self.facts(one).does, at) for at, (one, _) in enumerate(operands[:open_ones])]
         doing = [pair for pair in doing if pair[0]]
-        if not doing or (isinstance(node, Apply) and node.name == BEST):
+        if not doing or _is_call(node, BEST):
             return None
         at, parts = min(doing)[1], [one for one, _ in operands]
         parts[at] = name = self.named(self.kinds_of(parts[at]), operands[at][1])

@@ -34,7 +34,7 @@ _PROBLEMS = {
     ChoiceComesBack: "A loop with a choice in it must use something up. Count its turns down to 0.",
 }
 # A chain is long, and may be endless, once it is this many steps deep and has had some work.
-_MANY_STEPS = 300
+_MANY_STEPS, _VERY_MANY = 300, 2_000
 _SHARE_FOR_STATES, _MOST_FOR_STATES = 0.3, 5e9
 _SHARE_FOR_FOLLOWING = 0.7
 # If new states lead on in the same way so often, they differ only in a tally that has no end.
@@ -136,9 +136,12 @@ class Loops:
         shares = [({at: 1}, 1) for at in range(size)]
         if mixture:
             shares = [(dict(enumerate(mixture.ways)), mixture.total)]
-        is_plain = not (stages.nested or stages.has_choices or stages.has_shifts)
-        if is_plain and len(shares) == len(stages.entries) == 1 and self._calls.has_clock(name):
+        is_plain = len(shares) == len(stages.entries) == 1 and not stages.nested
+        # A score is mostly settled by the cards that are gone, so it adds few states to a deck's.
+        if is_plain and self._calls.has_clock(name, deals=stages.has_shifts):
             return self._followed(plan, shares, may_end=True)
+        if stages.has_signs and not stages.has_choices:
+            plan = plan.with_scores(plan.step)
         picks = self._picks.setdefault(name, {}) if stages.has_choices else None
         return self._chained(stages, plan, shares, picks)
 
@@ -156,13 +159,15 @@ class Loops:
         extent = self._explore(chain, mark, may_stop=picks is None and not stages.nested)
         if extent == "long":
             with suppress(OverBudget), self._budget.at_most(_SHARE_FOR_FOLLOWING):
-                return self._followed(plan, shares, may_end=True)
+                return self._followed(plan._replace(has_tallies=True), shares, may_end=True)
             extent = self._explore(chain, None, may_stop=False)
+        if not (plan.has_shifts or self._program.for_play):
+            chain.forget_states()
         is_ordered = extent == "whole" and chain.remove_loops()
         if picks is not None:
             if not is_ordered:
                 raise ChoiceComesBack
-            picks |= chain.decide(self.worth)
+            chain.decide(self.worth, picks if self._program.for_play else None)
         if extent != "whole":
             return self._followed(plan, shares, may_end=False)
         if not plan.has_shifts:
@@ -172,7 +177,7 @@ class Loops:
         if found:
             return [reduced(one, self._budget) for one in found]
         plan = plan.with_scores(cache(chain.step))
-        if is_ordered or stages.has_signs:
+        if is_ordered:
             return self._chained(stages, plan, shares, None)
         return self._followed(plan, shares, may_end=False)
 
@@ -187,9 +192,8 @@ class Loops:
             if not chain.newest:
                 break
             spent = at_first - budget.left
-            if may_stop and (
-                spent > most or (depth > _MANY_STEPS and spent * depth > some * 2_000)
-            ):
+            is_long = spent > most or (depth > _MANY_STEPS and spent * depth > some * _VERY_MANY)
+            if may_stop and depth > _REPEATS and is_long:
                 return "long"
             if mark and depth > _REPEATS and (now := mark(chain.newest)):
                 marks[now] += 1

@@ -1,7 +1,7 @@
 """Expressions that roll nothing, as Python. No text of the script's gets into it, only numbers."""
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache, partial
+from functools import cache
 from math import floor
 from typing import Any, Literal, TypeAlias
 
@@ -11,12 +11,19 @@ from boxcars.notation.limits import MAX_DIGITS, MAX_POOL
 from boxcars.odds import costs
 from boxcars.scripts import kinds, tree
 from boxcars.scripts.face_functions import worked_out
-from boxcars.scripts.functions import FUNCTIONS
+from boxcars.scripts.functions import CONVERSIONS, FUNCTIONS, Wanted
 from boxcars.scripts.solver.loops.bags import FULL, Bags
 from boxcars.scripts.solver.loops.shapes import Shapes, reads_pools
 from boxcars.scripts.solver.lowering import value_of
 from boxcars.scripts.tree import Apply, If, Let, Name, Node
-from boxcars.scripts.values import Anything, as_single, check_pool_size, checked_record, names_in
+from boxcars.scripts.values import (
+    Anything,
+    as_single,
+    check_pool_size,
+    checked_record,
+    field_of,
+    names_in,
+)
 
 # A value is held as a bag, or as the roller holds it, or as that but with any pool as its total.
 Form: TypeAlias = Literal["bag", "any", "single"]
@@ -24,7 +31,6 @@ Form: TypeAlias = Literal["bag", "any", "single"]
 _SIGNS = {"+": "+", "<": "<", "<=": "<=", ">": ">", ">=": ">=", "=": "==", "!=": "!="}
 _OF_ONE = {"-": "(-{})", "is yes": "({} != 0)", "is no": "(not {})", "abs": "abs({})"}
 _CHANGES = {"bag": "bag_of", "any": "dice_in", "single": "total_in"}
-_CALL_NANOSECONDS, _DIE_NANOSECONDS = 2_500, 110
 
 
 class StageSource:
@@ -37,6 +43,7 @@ class StageSource:
         dice_in = cache(bags.dice)
         self.names: dict[str, Any] = {
             "bags": bags,
+            "spend": shapes.budget.spend,
             "bag_of": cache(bags.of),
             "dice_in": dice_in,
             "total_in": cache(bags.single),
@@ -45,7 +52,6 @@ class StageSource:
                 for one in (as_single, cache, check_pool_size, checked_record, floor)
             },
         }
-        self._made: dict[Hashable, str] = {}
 
     def run(self, text: str) -> None:
         self._shapes.budget.spend(costs.compiling(len(text) / 20))
@@ -63,14 +69,16 @@ class StageSource:
 
     def placed(self, function: Callable[..., Anything], at: int) -> str:
         """The name of the same function, but that any refusal has its place."""
+        return self.held(self._placed(function, at))
 
+    def _placed(self, function: Callable[..., Anything], at: int) -> Callable[..., Anything]:
         def run(*arguments: Anything) -> Anything:
             try:
                 return function(*arguments)
             except Refusal as refusal:
                 raise placed(self._program.script.text, refusal, at) from None
 
-        return self.held(run)
+        return run
 
     def form(self, slot: int) -> Form:
         if slot not in self._shapes.usage.as_dice:
@@ -104,18 +112,20 @@ class StageSource:
             return self.changed(f"checked_record({text})" if is_nested else text, "single", wanted)
         if isinstance(node, Apply) and (quick := self._on_numbers(node) or self._on_bags(node)):
             return self.changed(*quick, wanted)
-        slow = self._remembered(node, wanted)
-        if isinstance(node, tree.FieldOf) and type(node.record) is Name:
-            record, layouts = f"v{node.record.slot}", self._program.script.layouts
-            layout = next((one for one in layouts if node.name in names_in(one)), None)
-            if layout and self._shapes.kinds_of(node.record) == kinds.RECORD:
-                field = f"{record}[{1 + names_in(layout).index(node.name)}]"
-                field = self.changed(field, "single" if self._is_single(node) else "any", wanted)
-                return f"({field} if {record}[0] == {self.held(layout)} else {slow})"
-        return slow
+        if isinstance(node, tree.FieldOf) and self._shapes.kinds_of(node.record) == kinds.RECORD:
+            is_single = self._shapes.kinds_of(node).isdisjoint(kinds.POOLS)
+            return self.changed(self._field(node), "single" if is_single else "any", wanted)
+        return self._remembered(node, wanted)
 
-    def _is_single(self, node: Node) -> bool:
-        return self._shapes.kinds_of(node).isdisjoint(kinds.POOLS)
+    def _field(self, node: tree.FieldOf) -> str:
+        record, found = f"v{self._program.new_slot()}", ""
+        given = f"({record} := {self.text(node.record)})"
+        for layout in self._program.script.layouts:
+            if node.name in (names := names_in(layout)):
+                field = f"{record}[{1 + names.index(node.name)}]"
+                found += f"{field} if {given}[0] == {self.held(layout)} else "
+                given = record
+        return f"({found}{self.placed(field_of, node.at)}({given}, {self.held(node.name)}))"
 
     def _each(self, operands: Any) -> list[str]:
         return [self.text(one, "any" if as_dice else "single") for one, as_dice in operands]
@@ -152,7 +162,7 @@ class StageSource:
             return f"({a} if ({a} := {parts[0]}) {sign} ({b} := {parts[1]}) else {b})", "single"
         if name in ("min", "max"):
             return f"{name}({', '.join(parts)})", "single"
-        if not is_whole:
+        if not is_whole and name != "*":
             return None
         left, right = map(value_of, node.arguments)
         if any(type(one) is int and 0 < abs(one) < 1_000 for one in (right, name == "*" and left)):
@@ -189,38 +199,35 @@ class StageSource:
     def _is_slow(self, node: Node) -> bool:
         return reads_pools(node) and getattr(node, "name", "") not in ("pool", "without", "count")
 
-    def _applied(self, name: str, *values: Anything) -> Anything:
-        found = FUNCTIONS[name].apply(values)
-        dice = len(values[0]) if values and isinstance(values[0], tuple) else 0
-        self._shapes.budget.spend(_CALL_NANOSECONDS + _DIE_NANOSECONDS * dice)
-        return found
-
     def _remembered(self, node: Node, wanted: Form) -> str:
         """By the roller's own functions, once for each set of operands."""
-        given: list[str] = []
+        shapes, given = self._shapes, list[str]()
 
-        def inside(one: Node, as_dice: bool) -> str:
+        def inside(one: Node, as_dice: bool, kind: Wanted = "made") -> str:
+            is_pool = (shapes.kinds_of(one) or kinds.MADE) <= kinds.POOLS
+            form: Form = "any" if as_dice else "single"
             if isinstance(one, Apply) and (one is node or self._is_slow(one)):
-                parts = [inside(*pair) for pair in self._shapes.operands(one, True)]
-                if (key := (one.name, one.at)) not in self._made:
-                    self._made[key] = self.placed(partial(self._applied, one.name), one.at)
-                return f"{self._made[key]}({', '.join(parts)})"
-            if one is node:
-                slots = sorted(self._shapes.facts(node).reads)
+                function, operands = FUNCTIONS[one.name], enumerate(shapes.operands(one, True))
+                parts = [inside(*pair, function.wants(at)) for at, pair in operands]
+                text, as_dice = f"{self.held(function.run)}({', '.join(parts)})", True
+            elif one is node:
+                slots = sorted(shapes.facts(node).reads)
+                known = self._program.script, self._program.inputs, shapes.budget
                 parts = [inside(Name("", slot), True) for slot in slots]
-                known = self._program.script, self._program.inputs, self._shapes.budget
-                rolled = worked_out(*known, slots, node, as_a_face=False)
-                return f"{self.held(rolled)}({', '.join(parts)})"
-            if value_of(one) is not None:
-                return self.text(one, "any")
-            is_bag = as_dice and (self._shapes.kinds_of(one) or kinds.MADE) <= kinds.POOLS
-            form: Form = "bag" if is_bag else "any" if as_dice else "single"
-            given.append(self.text(one, form))
-            return self.changed(f"a{len(given)}", form, "any")
+                return f"{self.held(worked_out(*known, slots, node, False))}({', '.join(parts)})"
+            else:
+                form = "bag" if as_dice and is_pool else form
+                given.append(self.text(one, form))
+                text = self.changed(f"a{len(given)}", form, "any")
+            is_whole = not as_dice and shapes.is_numeric(one) and not self._program.has_fractions
+            if kind == "made" or (is_pool if kind == "pool" else is_whole):
+                return text
+            return f"{self.held(CONVERSIONS[kind])}({text})"
 
         body = self.changed(inside(node, True), "any", wanted)
-        text = f"cache(lambda {', '.join(f'a{at + 1}' for at in range(len(given)))}: {body})"
-        if text not in self._made:
-            self._made[text] = self.held(None)
-            self.run(f"{self._made[text]} = {text}")
-        return f"{self._made[text]}({', '.join(given)})"
+        names = ", ".join(f"a{at + 1}" for at in range(len(given)))
+        self.run(
+            f"made = lambda {names}: spend({costs.remembering(width=len(body) / 4)}) or {body}"
+        )
+        remembered = cache(self._placed(self.names["made"], getattr(node, "at", 0)))
+        return f"{self.held(remembered)}({', '.join(given)})"

@@ -8,8 +8,10 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
-from boxcars.notation.tree import Number
-from boxcars.scripts import kinds, tree
+from boxcars.dice import faces_of
+from boxcars.notation.tree import Number, Term
+from boxcars.odds.falls import fall_count
+from boxcars.scripts import building, kinds, tree
 from boxcars.scripts.solver.loops.hoisting import RollHoister, StateHoister
 from boxcars.scripts.solver.loops.shapes import GOES_ON, Shapes, is_choice, let
 from boxcars.scripts.solver.loops.source import Form, StageSource
@@ -27,6 +29,7 @@ Step: TypeAlias = Callable[[State], Leads]
 # result is the number plus the sign times that state's result.
 END, SHIFT = 0, 1
 SURE = (1,)
+_FEW_FALLS = 600
 
 
 # Gives the odds of a function that is not stepped, from its name and its arguments.
@@ -93,7 +96,7 @@ class Stages:
     def _may_shift(self, name: str) -> bool:
         is_safe = self._is_bold or self._name not in self._shapes.calls.chooses
         is_number = kinds.single(self._program.kinds.functions[name]) <= kinds.NUMERIC
-        return is_safe and is_number and not (self._program.has_fractions or self._as_dice)
+        return is_safe and is_number and not self._as_dice
 
     def _is_score(self, name: str, place: int, parameter: Name, body: Node) -> bool:
         """Whether the parameter is only ever added to, and then added to the result."""
@@ -231,11 +234,33 @@ class Stages:
             if is_passed or value_of(dice.number) == 1:
                 return self._drawn(name, dice, body, known)
         stops = (is_choice(one) or tree.called_by(one) in self._joins for one in tree.walk(body))
-        if shapes.facts(dice).does & GOES_ON and not any(stops):
+        if shapes.facts(dice).does & GOES_ON and shapes.facts(body).does and not any(stops):
             # Each such call is solved by itself, so all that is done with it may go along.
             dice = let([(name, dice)], body)
             body = name = shapes.named(shapes.kinds_of(dice), self._as_dice)
-        with_pools = self._name not in calls.loops and not calls.has_parts
+        reads = shapes.facts(body).reads & known
+        as_dice = shapes.usage.as_dice
+        if calls.has_parts or name.slot not in as_dice or as_dice.isdisjoint(reads):
+            return self._thrown(name, dice, body, known, False)
+        # Few dice are listed, and then meet the state's pools. Many are measured with each pool.
+        plain = building.opened(dice, 0) if isinstance(dice, Term) else dice
+        if not isinstance(plain, tree.VariableDice) or isinstance(plain.sides, str):
+            return self._thrown(name, dice, body, known, self._name not in calls.loops)
+        faces = len(set(faces_of(plain.sides)))
+        few = sum(fall_count(faces, n) < _FEW_FALLS for n in range(1, 12))
+        if type(count := plain.parts[0]) is Number or shapes.facts(count).does:
+            return self._thrown(name, dice, body, known, (value_of(count) or 0) > few)
+        listed = self._thrown(name, dice, body, known, False)
+        lines = [
+            f"if {source.text(Apply('floor', (count,)))} <= {few}:",
+            *(f" {one}" for one in listed),
+        ]
+        return lines + self._thrown(name, dice, body, known, True)
+
+    def _thrown(
+        self, name: Name, dice: Node, body: Node, known: set[int], with_pools: bool
+    ) -> list[str]:
+        shapes, source = self._shapes, self._source
         hoister = RollHoister(shapes, known, self._is_bold, with_pools)
         body = hoister.after(name, dice, body, self._as_dice)
         lines = [source.line(*pair) for pair in hoister.before]
