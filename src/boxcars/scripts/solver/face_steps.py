@@ -1,49 +1,67 @@
-"""Splits the step of a `by_face` at the point where it first looks at the counts."""
+"""Makes the step of a `by_face` into a plain function, and finds how little of it matters."""
 
 from collections.abc import Callable, Sequence
 
-from boxcars.odds import costs
-from boxcars.scripts.solver.rows import ORIGIN, RESULT, Chances, Rows, tuples
-from boxcars.scripts.solver.steps import Assign, RowStep, Shared, prepare, run_all
+from boxcars.errors import Refusal
+from boxcars.scripts import kinds, tree
+from boxcars.scripts.solver.loops.hoisting import Hoister
+from boxcars.scripts.solver.loops.shapes import Shapes
+from boxcars.scripts.solver.loops.source import StageSource
+from boxcars.scripts.solver.lowering import LoweredFunction
+from boxcars.scripts.solver.rows import Chances
 from boxcars.scripts.solver.unrolled import FaceStep
 from boxcars.scripts.values import Anything, Face
 
 
-def halved(steps: Sequence[RowStep], parameters: Sequence[int], shared: Shared) -> FaceStep:
-    so_far, face_slot, *counts = parameters
-    early, late, known = Assign(shared), Assign(shared), {so_far, face_slot}
-    if isinstance(steps[0], Assign):
-        for slot, formula in steps[0].formulas.items():
-            is_early = formula.reads <= known
-            (early if is_early else late).formulas[slot] = formula
-            known |= {slot} if is_early else set()
-        steps = [late, *steps[1:]]
-    carried = sorted(prepare(steps, frozenset({ORIGIN})) & known)
-
-    def summaries(states: Sequence[Anything], face: Face) -> list[tuple[Anything, ...]]:
-        size = len(states)
-        shared.budget.spend(costs.lookups(size, width=len(carried)))
-        (rows,) = early.run([Rows({so_far: list(states), face_slot: [face] * size}, [1] * size, 1)])
-        return list(tuples([rows.columns[slot] for slot in carried], size))
-
-    def finish(arguments: Sequence[Sequence[Anything]]) -> Sequence[Anything]:
-        size = len(arguments[0])
-        shared.budget.spend(costs.columns(size, width=len(arguments)))
-        columns = dict(zip([*carried, *counts], map(list, arguments), strict=True))
-        columns[ORIGIN] = order = list(range(size))
-        found: dict[int, Anything] = {}
-        for rows in run_all(steps, [Rows(columns, [1] * size, 1)]):
-            if rows.columns[ORIGIN] is order:
-                return rows.columns[RESULT]
-            found.update(zip(rows.columns[ORIGIN], rows.columns[RESULT], strict=True))
-        return list(map(found.__getitem__, order))
-
-    return FaceStep(summaries, finish)
-
-
-def whole(chances: Callable[[Sequence[tuple[Anything, ...]]], Sequence[Chances]]) -> FaceStep:
-    """For a step that calls itself, and so is solved as any other function is."""
-    return FaceStep(
-        lambda states, face: [(state, face) for state in states],
-        lambda columns: [one.values[0] for one in chances(list(zip(*columns, strict=True)))],
+def step_of(
+    name: str, shapes: Shapes, chances: Callable[[str, Sequence[Anything]], list[Chances]]
+) -> FaceStep:
+    """`chances` runs any function, and is left those that loop or that walk over faces."""
+    program, usage = shapes.program, shapes.usage
+    function = program.functions[name]
+    assert isinstance(function, LoweredFunction)
+    so_far, face, *counts = function.parameters
+    is_whole = program.kinds.names[so_far] <= kinds.NUMBER and not program.has_fractions
+    adds = is_whole and _only_adds(function.body, so_far)
+    caps = tuple([(one := usage.thresholds.get(slot)) and max(1, *one.cuts) for slot in counts])
+    body = shapes.body_of(name, {slot: tree.Name("", slot) for slot in function.parameters})
+    if name in shapes.calls.stepped or any(map(tree.called_by, tree.walk(body))):
+        return FaceStep(lambda *given: chances(name, [given])[0].values[0], _both, adds, caps)
+    source, as_dice = StageSource(shapes), name in usage.as_dice
+    hoister = Hoister(shapes, (so_far, face), is_bold=True)
+    if not adds:
+        hoister.rest(body, as_dice)
+    slots = [f"v{slot}" for slot in function.parameters]
+    bags = [f"v{slot} = bag_of(v{slot}); " for slot in (so_far, face) if source.form(slot) == "bag"]
+    result = source.text(body, "any" if as_dice else "single")
+    parts = [f"{source.text(value, source.form(one.slot))}, " for one, value in hoister.taken]
+    source.run(
+        f"def run({', '.join(slots)}): {''.join(bags)}return {result}\n"
+        f"def summary({', '.join(slots[:2])}): {''.join(bags)}return ({''.join(parts)})"
     )
+
+    def summary(value: Anything, face: Face) -> Anything:
+        try:
+            return source.names["summary"](value, face)
+        except Refusal:
+            return object()
+
+    return FaceStep(source.names["run"], summary, adds, caps)
+
+
+def _both(value: Anything, face: Face) -> Anything:
+    return value, face
+
+
+def _only_adds(body: tree.Node, slot: int) -> bool:
+    """Whether each end is the slot plus something, and nothing else reads it."""
+
+    def is_slot(node: tree.Node) -> bool:
+        return type(node) is tree.Name and node.slot == slot
+
+    ends = list(tree.ends(body))
+    terms = [
+        one.arguments if isinstance(one, tree.Apply) and one.name == "+" else [one] for one in ends
+    ]
+    is_once = all(sum(map(is_slot, own)) == 1 for own in terms)
+    return is_once and sum(map(is_slot, tree.walk(body))) == len(ends)
