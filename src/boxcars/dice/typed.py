@@ -39,9 +39,9 @@ def read_labelled(words: Sequence[str | int], die: Die) -> tuple[int, int] | Non
         len(split_faces(label)) + 2 * label.count("+") + label.count("/") for _, label in die.labels
     )
     # The parts of a card may be typed apart, unless the first is a face by itself.
-    faces = {
-        _symbols(label.replace("/", " ")): face for face, label in die.labels if "/" in label
-    } | faces
+    for number, label in die.labels:
+        if "/" in label and _symbols(label.partition("/")[0]) not in faces:
+            faces.setdefault(_symbols(label.replace("/", " ")), number)
     for taken in range(min(len(words), max(longest, 1)), 0, -1):
         face = faces.get(_symbols(" ".join(map(str, words[:taken]))))
         if face is not None:

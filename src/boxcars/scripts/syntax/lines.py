@@ -111,7 +111,7 @@ class LineParser(ScriptParser):
         return self.record_of(fields, start)
 
     def _next_result(self) -> re.Match[str] | None:
-        """The `vs` after this result. One in a band's text needs a call, or more bands, after it."""
+        """The `vs` after this result. One in a band's text needs a call or bands after it."""
         before, has_bands = self.at, self.skip_breaks() == ":"
         at, self.at = self.at, before
         if not (self.definitions or self.inputs or self.scope):
