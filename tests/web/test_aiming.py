@@ -80,7 +80,7 @@ def test_library_tabs_keep_their_dice_and_fit_a_phone(room, table, books):
         tap(panel, f"Trait die: one {button}")
         expect(panel.get_by_role("spinbutton", name="Trait die")).to_have_value(sides)
     books.do("savage.trait", character="Ava", dice="2,2")
-    expect(strip).to_contain_text("reroll")
+    expect(strip).to_contain_text("Roll again")
     assert strip.evaluate("strip => strip.scrollWidth <= strip.clientWidth")
     assert faults(ava) == []
     assert '<option value="7"' not in table.gm().get("/form/savage.trait").text
