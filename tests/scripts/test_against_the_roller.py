@@ -3,19 +3,23 @@
 import random
 from collections import Counter
 from contextlib import suppress
+from math import inf
 
 import pytest
 
 from boxcars.errors import Refusal
 from boxcars.formula import read
 from boxcars.scripts.odds import script_odds
+from boxcars.scripts.solver.sweep import crossing, joint_odds, layout, observer
 from tests.scripts.generated import (
+    PoolWriter,
     TooManyBranches,
     check_any_text,
     down_every_branch,
     mutated,
     script_text,
 )
+from tests.trials import sized, trial
 
 EACH_PATH = {
     "joint sums": "let p = 4d4; {a: count(p, 1) - count(p, 4), b: total(p), c: count(p, 2) > 0}",
@@ -85,6 +89,35 @@ def test_generated_scripts_equal_the_roller():
             assert odds.cut <= cut or "given" in script.text, script.text
             compared += 1
     assert compared > 50
+
+
+def take_another_way(patch, seed):
+    """Small pools must go the ways that large ones do, so each method is picked by chance."""
+    coin = random.Random(seed).choice
+    patch.setattr(joint_odds, "_FEW_NODES", 0)
+    patch.setattr(observer, "_FALLS_FOR_EACH_MEASURE", coin([0, 50]))
+    patch.setattr(observer, "_MANY_MEASURES", coin([2, 6]))
+    patch.setattr(observer, "_FEW_GUESSES", coin([1, 1, 99]))
+    patch.setattr(crossing, "_FEW_STATES", coin([1, 4]))
+    patch.setattr(crossing._Crossing, "_is_worth_gmp", lambda *_: coin([True, False, False]))
+    patch.setattr(crossing, "_MANY_SUMS", 999)
+    patch.setattr(crossing, "_cheapest", lambda *own: coin([n for n in range(3) if own[n] < inf]))
+    patch.setattr(layout, "_are_many", lambda *_: coin([True, False, False]))
+    patch.setattr(layout, "_has_few_orders", lambda *_: coin([True, False]))
+
+
+@trial
+def test_readings_of_pools_equal_the_roller_by_each_way(monkeypatch):
+    compared = 0
+    for seed in range(sized(50, 1_500)):
+        script = read(PoolWriter(seed).script()).script
+        with suppress(TooManyBranches), monkeypatch.context() as patch:
+            rolled, _ = down_every_branch(script, depth=1, most=400)
+            for way in range(3):
+                assert script_odds(script, depth=1) == rolled, script.text
+                take_another_way(patch, 3 * seed + way)
+            compared += 1
+    assert compared > 30
 
 
 def highest_mean(options):

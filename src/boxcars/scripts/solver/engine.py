@@ -1,7 +1,6 @@
 """Runs a program's functions, each by the method that suits it, and remembers their odds."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 
 from boxcars.odds import costs
 from boxcars.scripts.solver import face_steps
@@ -9,9 +8,9 @@ from boxcars.scripts.solver.compiler import Compiler
 from boxcars.scripts.solver.kernels import Kernels
 from boxcars.scripts.solver.loops.calls import CallGraph
 from boxcars.scripts.solver.loops.cards import merge_cards
+from boxcars.scripts.solver.loops.shapes import Shapes
 from boxcars.scripts.solver.loops.solving import Arguments, Loops
 from boxcars.scripts.solver.lowering import MAIN, LoweredFunction, Program
-from boxcars.scripts.solver.measuring.observer import Observer
 from boxcars.scripts.solver.rows import (
     ORIGIN,
     RESULT,
@@ -23,6 +22,7 @@ from boxcars.scripts.solver.rows import (
     weight_of,
 )
 from boxcars.scripts.solver.steps import ChanceSource, RowStep, Shared, run_all
+from boxcars.scripts.solver.sweep.observer import Observer
 from boxcars.scripts.solver.unrolled import FaceStep
 from boxcars.scripts.solver.usage import Usage
 from boxcars.scripts.tree import Script
@@ -95,12 +95,8 @@ class Engine:
 
     def stepper(self, name: str) -> FaceStep:
         if name not in self._steppers:
-            function = self.program.functions[name]
-            if name not in self.calls.stepped and isinstance(function, LoweredFunction):
-                steps = self._compiler().compiled(name, function, unpack_first=True)
-                self._steppers[name] = face_steps.halved(steps, function.parameters, self._shared)
-            else:
-                self._steppers[name] = face_steps.whole(partial(self.chances, name))
+            shapes = Shapes(self.program, self.usage, self.calls, self.budget, name)
+            self._steppers[name] = face_steps.step_of(name, shapes, self.chances)
         return self._steppers[name]
 
     def _compiler(self) -> Compiler:

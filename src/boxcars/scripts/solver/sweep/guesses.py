@@ -1,0 +1,67 @@
+"""Finds where values differ only by a number that was read from their own dice.
+
+Each such number is a guess, which needs a sweep of its own to check it. If a sweep can find the
+number as it goes, one value that says so stands for them all.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from boxcars.scripts.functions import FUNCTIONS
+from boxcars.scripts.solver.sweep.measures import Measure
+from boxcars.scripts.solver.sweep.views import faces_of, sizes_of
+from boxcars.scripts.solver.unrolled import Deferred, deferred, named, sources_of
+from boxcars.scripts.values import Anything
+
+_SIGNS = (">", ">=", "=", "!=", "<", "<=")
+
+
+def ends_read(taken: Sequence[Measure]) -> dict[Measure, Deferred]:
+    """For each measure that is the highest or lowest die of some pool, that end of it."""
+    lone = {one: one.terms[0][1] for one in taken if len(one.terms) == 1 and not one.scores}
+    totals = {one: term.arguments[0] for one, term in lone.items() if named(term, "total")}
+    return {
+        one: end
+        for one, end in totals.items()
+        if one.cap is None and named(end, "highest", "lowest") and end.arguments[1] == 1
+    }
+
+
+def unguessed(
+    values: Sequence[Anything], read: Mapping[Deferred, Sequence[int]], is_end: bool = False
+) -> Anything:
+    """One value that equals each of these where the ends that were `read` are as given, or None."""
+    first = values[0]
+    if values.count(first) == len(values):
+        return first
+    if not all(type(one) is Deferred and one.name == first.name for one in values):
+        return None
+    if len({len(one.arguments) for one in values}) > 1:
+        return None
+    columns = list(zip(*[one.arguments for one in values], strict=True))
+    found = [unguessed(one, read, first.name in ("highest", "lowest")) for one in columns]
+    if None not in found:
+        return deferred(first.name, found)
+    if (pool := found[0]) is None or first.name not in ("only", "count", "matches"):
+        return None
+    for end, numbers in read.items():
+        if first.name == "matches":
+            is_widest = end == deferred("highest", [deferred("sets", [pool])])
+            if is_end and is_widest and list(columns[1]) == list(numbers):
+                return deferred("widest", [pool])
+        elif _can_be_met(end, pool):
+            for sign in _SIGNS:
+                if list(columns[1]) == list(map(FUNCTIONS[f"test {sign}"].run, numbers)):
+                    passing = deferred("compared", [pool, end, sign])
+                    return passing if first.name == "only" else deferred("count", [passing])
+    return None
+
+
+def _can_be_met(end: Deferred, pool: Anything) -> bool:
+    """Whether a sweep of the pool meets that end. An empty pool's 0 must come after every face."""
+    inside = end.arguments[0]
+    if named(inside, "sets") or set(sources_of(end)).isdisjoint(sources_of(pool)):
+        return False
+    faces: Anything = faces_of(pool) | faces_of(inside)
+    if not all(type(face) is int for face in faces):
+        return False
+    return bool(sizes_of(end)[0]) or (end.name == "highest" and min(faces, default=1) > 0)
