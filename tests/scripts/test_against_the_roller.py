@@ -3,19 +3,23 @@
 import random
 from collections import Counter
 from contextlib import suppress
+from math import inf
 
 import pytest
 
 from boxcars.errors import Refusal
 from boxcars.formula import read
 from boxcars.scripts.odds import script_odds
+from boxcars.scripts.solver.sweep import crossing, joint_odds, layout, observer
 from tests.scripts.generated import (
+    PoolWriter,
     TooManyBranches,
     check_any_text,
     down_every_branch,
     mutated,
     script_text,
 )
+from tests.trials import sized, trial
 
 EACH_PATH = {
     "joint sums": "let p = 4d4; {a: count(p, 1) - count(p, 4), b: total(p), c: count(p, 2) > 0}",
@@ -57,6 +61,7 @@ EACH_PATH = {
     "a function of a roll": "let p = 3d3; count(p, x -> x = highest(p)) + each(p, x -> x % 2)",
     "a function of a record": "def f(r) = count(r.p, 1); let r = {p: 2d2}; only(2d3, x -> f(r))",
     "dice that roll again": "let p = 2d3; each(p, x -> if x = 1 then 1d2 else x + 1d2) * lowest(p)",
+    "dice that roll in a branch": "let p = 2d3; if p > 3 then each(p, x -> x + 1d2) else p",
     "cards": 'let h = draw(3, deck(suit: {"a", "b"}, rank: 1..3)); {a: matches(h), b: straight(h), '
     'c: count(unique(h.suit)), d: count(h, "a"), e: highest(h).suit, f: beats(h, 1d3)}',
     "an effect die": "let p = only(sized(2d2, 1d3), > 1); highest(without(p, highest(p)).size)",
@@ -84,6 +89,35 @@ def test_generated_scripts_equal_the_roller():
             assert odds.cut <= cut or "given" in script.text, script.text
             compared += 1
     assert compared > 50
+
+
+def take_another_way(patch, seed):
+    """Small pools must go the ways that large ones do, so each method is picked by chance."""
+    coin = random.Random(seed).choice
+    patch.setattr(joint_odds, "_FEW_NODES", 0)
+    patch.setattr(observer, "_FALLS_FOR_EACH_MEASURE", coin([0, 50]))
+    patch.setattr(observer, "_MANY_MEASURES", coin([2, 6]))
+    patch.setattr(observer, "_FEW_GUESSES", coin([1, 1, 99]))
+    patch.setattr(crossing, "_FEW_STATES", coin([1, 4]))
+    patch.setattr(crossing._Crossing, "_is_worth_gmp", lambda *_: coin([True, False, False]))
+    patch.setattr(crossing, "_MANY_SUMS", 999)
+    patch.setattr(crossing, "_cheapest", lambda *own: coin([n for n in range(3) if own[n] < inf]))
+    patch.setattr(layout, "_are_many", lambda *_: coin([True, False, False]))
+    patch.setattr(layout, "_has_few_orders", lambda *_: coin([True, False]))
+
+
+@trial
+def test_readings_of_pools_equal_the_roller_by_each_way(monkeypatch):
+    compared = 0
+    for seed in range(sized(50, 1_500)):
+        script = read(PoolWriter(seed).script()).script
+        with suppress(TooManyBranches), monkeypatch.context() as patch:
+            rolled, _ = down_every_branch(script, depth=1, most=400)
+            for way in range(3):
+                assert script_odds(script, depth=1) == rolled, script.text
+                take_another_way(patch, 3 * seed + way)
+            compared += 1
+    assert compared > 30
 
 
 def highest_mean(options):

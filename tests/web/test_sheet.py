@@ -173,3 +173,27 @@ def test_only_what_changes_in_play_has_a_stepper(table, books):
     ]
     assert re.findall(r"<dt>(AC|Rank|Nerve)</dt>", page) == ["AC", "Rank"]
     assert 'aria-label="Nerve +3"' in page
+
+
+def test_a_skill_is_rolled_though_a_move_has_its_name(table, books):
+    books.do("rules", game="traveller")
+    books.do("save", character="Troh", name="engineering", skill="Engineering", damage="3d6")
+    sent = re.search(r'value="([^"]+)" aria-label="Engineering', page_of(table, "Troh"))[1]
+    assert books.do("roll", text=sent, character="Troh").title == "Troh throws for Engineering"
+
+
+@pytest.mark.usefixtures("barrow")
+def test_odds_are_never_those_of_a_hidden_number(table, books):
+    asked = [
+        {"text": "mace", "at": "Imp 1"},
+        {"text": "frost", "at": "Imp 1"},
+        {"text": "mace DC 30"},
+    ]
+    rolls = [{"action": "roll", "arguments": {"character": "Odo", **one}} for one in asked]
+    odo, gm = (
+        one.post("/ui/odds", json={"rolls": rolls}) for one in (table.player("Odo"), table.gm())
+    )
+    assert odo.json() == [None, None, "5% · mean 0.4"]
+    twice = {"action": "roll", "arguments": {"character": "Bo", "text": "hack DC 30"}}
+    assert table.gm().post("/ui/odds", json={"rolls": [twice]}).json() == ["mean 1.6"]
+    assert gm.json()[0] == "60% · mean 2.9"

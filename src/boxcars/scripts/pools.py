@@ -13,14 +13,14 @@ from boxcars.scripts import values
 
 def numbers_in(pool: values.FallenDice) -> tuple[int, ...]:
     """The numbers of a pool, lowest first. It must hold no text."""
-    numbers = _plain(pool)
+    numbers = mapped(pool, values.plain_number) if values.has_records(pool) else pool
     if numbers:
         values.as_number(numbers[-1])
     return numbers  # type: ignore[return-value]
 
 
 def _plain(pool: values.FallenDice) -> values.FallenDice:
-    return mapped(pool, values.plain) if pool and type(pool[-1]) is tuple else pool
+    return mapped(pool, values.plain) if values.has_records(pool) else pool
 
 
 def _ranked(pool: values.FallenDice) -> values.FallenDice:
@@ -30,10 +30,6 @@ def _ranked(pool: values.FallenDice) -> values.FallenDice:
 
 def mapped(pool: Iterable[values.Face], change: Callable[..., values.Face]) -> values.FallenDice:
     return values.pool_of(map(change, pool))
-
-
-def field_of_each(pool: values.FallenDice, name: str) -> values.FallenDice:
-    return mapped(pool, lambda face: values.field_of(face, name))
 
 
 def deck(layout: str, *fields: values.FallenDice) -> values.FallenDice:
@@ -141,13 +137,17 @@ def check_draw(number: int, deck: values.FallenDice) -> None:
 def parts(pool: values.FallenDice) -> list[values.FallenDice]:
     """Every part of the pool: those with the most dice first, and then the highest."""
     showing = Counter(pool)
-    check_options(size := prod(most + 1 for most in showing.values()))
-    if size * len(pool) > 20 * MAX_OPTIONS:
-        raise TooLarge(f"A pool of {len(pool):,} is too large to choose among. Choose a number.")
+    check_parts(prod(most + 1 for most in showing.values()), len(pool))
     runs = [[(face,) * n for n in range(most, -1, -1)] for face, most in showing.items()]
     found = [values.FallenDice(sum(picked, ())[::-1]) for picked in product(*reversed(runs))]
     found.sort(key=len, reverse=True)
     return found
+
+
+def check_parts(options: int, dice: int) -> None:
+    check_options(options)
+    if options * dice > 20 * MAX_OPTIONS:
+        raise TooLarge(f"A pool of {dice:,} is too large to choose among. Choose a number.")
 
 
 def check_options(options: int) -> None:

@@ -10,7 +10,6 @@ from boxcars.odds import costs
 from boxcars.odds.budget import Budget
 from boxcars.scripts.solver.formulas import ColumnStep
 from boxcars.scripts.solver.kernels import Kernels
-from boxcars.scripts.solver.measuring.observer import Observer, still_needed, taken_in
 from boxcars.scripts.solver.rows import (
     ORIGIN,
     RESULT,
@@ -25,6 +24,7 @@ from boxcars.scripts.solver.rows import (
     spans_of,
     weight_of,
 )
+from boxcars.scripts.solver.sweep.observer import Observer, live_sources, still_needed, taken_in
 from boxcars.scripts.values import Anything
 
 # Past this many values on both sides, a sum is quicker as a product of polynomials.
@@ -73,7 +73,7 @@ class RowStep(ABC):
             return rows
         if (unrolled := self._shared.unrolled.intersection(columns)) and (taken := taken_in(rows)):
             self._shared.budget.spend(costs.measuring(len(taken)))
-            needed = still_needed(rows, unrolled)
+            needed = still_needed(rows, live_sources(rows, unrolled))
             columns |= {key: column for key, column in rows.columns.items() if key in needed}
         is_smaller = len(columns) < len(rows.columns)
         return Rows(columns, rows.ways, rows.total, rows.may_repeat or is_smaller)
@@ -312,11 +312,11 @@ class Branch(RowStep):
 
 
 class Leave(RowStep):
-    """Ends a function with its result or, if it `leads_to` another, with the arguments for that."""
+    """Ends a function with its result."""
 
-    def __init__(self, shared: Shared, result: ColumnStep, leads_to: str | None = None) -> None:
+    def __init__(self, shared: Shared, result: ColumnStep) -> None:
         super().__init__(shared)
-        self._result, self._leads_to = result, leads_to
+        self._result = result
 
     def needs(self, keep: frozenset[int]) -> frozenset[int]:
         return self._result.reads | {ORIGIN}
@@ -326,6 +326,4 @@ class Leave(RowStep):
             columns = {RESULT: self._column(self._result, rows)}
             if ORIGIN in rows.columns:
                 columns[ORIGIN] = rows.columns[ORIGIN]
-            left = Rows(columns, rows.ways, rows.total)
-            left.lead_to = self._leads_to
-            yield left
+            yield Rows(columns, rows.ways, rows.total)

@@ -1,10 +1,9 @@
 // The GM's desk: ticking fighters in the order, choosing whose stat block shows, finding monsters.
 
-import { $, $$, coalesced, fill, on, pause, table, whenRedrawn } from "./dom.js";
-import { actionOf } from "./controls.js";
-import { go, refresh, say, UNREACHABLE } from "./page.js";
-import { letGo } from "./taps.js";
-import { chooseTab } from "./widgets.js";
+import {
+  $, $$, actionOf, chooseTab, coalesced, fill, go, letGo, on, pause, refresh, say, table,
+  UNREACHABLE, whenRedrawn,
+} from "./table.js";
 
 // The order's ticked boxes, in the order in which they were ticked.
 let ticked = [];
@@ -100,9 +99,24 @@ addEventListener("shown", ({ detail: part }) => {
   fromThePanel();
 });
 
+// The address says what the desk is drawn with.
+function askFor(parts) {
+  const query = { ...Object.fromEntries(new URLSearchParams(location.search)), ...parts };
+  history.replaceState(null, "", `?${new URLSearchParams(query)}`);
+}
+
+function fillOpenTab() {
+  if (!$(".leaf > [role=tabpanel]:not([hidden]):empty") || location.search.includes("tools=")) return;
+  askFor({ tools: 1 });
+  refresh();
+}
+
+addEventListener("shown", fillOpenTab);
+fillOpenTab();
+
 on("click", "[data-show]", async ({ dataset }) => {
   closePanel();
-  history.replaceState(null, "", `?${new URLSearchParams({ show: dataset.show, during: $("#desk").dataset.moment })}`);
+  askFor({ show: dataset.show, during: $("#desk").dataset.moment });
   if ($("#panel-block").hidden) chooseTab($("#tab-block"));
   await refresh();
   const named = $$(".block [data-name]").findLast((one) => dataset.passage && one.dataset.name === dataset.passage);
@@ -112,7 +126,7 @@ on("click", "[data-show]", async ({ dataset }) => {
 let shownBlock, moment;
 
 function arrangeDesk() {
-  if (!$("#desk")) return;
+  if (!$("#desk")) return closePanel();
   noteTicks();
   if (shownBlock !== (shownBlock = $(".leaf .block")) && !$("#panel-block").hidden) {
     if ($(".leaf").scrollTop) letGo();

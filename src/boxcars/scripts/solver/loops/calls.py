@@ -1,14 +1,12 @@
 """Which functions call which, and so how each is to be solved."""
 
-from collections.abc import Collection
-from typing import Literal, TypeAlias
+from collections.abc import Collection, Mapping
 
 from boxcars.odds import costs
 from boxcars.odds.budget import Budget
 from boxcars.scripts import tree
 from boxcars.scripts.solver.loops.graphs import components
 from boxcars.scripts.solver.lowering import (
-    MAIN,
     ChoosingFunction,
     LoweredFunction,
     Program,
@@ -16,19 +14,22 @@ from boxcars.scripts.solver.lowering import (
 )
 from boxcars.scripts.solver.usage import Usage
 
-Method: TypeAlias = Literal["once", "chain", "nested"]
+_DEALT = -0.5
 
 
 class CallGraph:
-    """`group` holds, for each function, all those that it can both reach and be reached from."""
+    """`group` holds, for each function, all those that it can both reach and be reached from.
+
+    Those that are `entered` loop or choose. They are `stepped`, as are those that end in a choice
+    or that draw several single cards.
+    """
 
     def __init__(self, program: Program, usage: Usage, budget: Budget) -> None:
         self._functions, self._as_dice, self._budget = program.functions, usage.as_dice, budget
         self.group: dict[str, frozenset[str]] = {}
-        self.method: dict[str, Method] = {}
-        self.chooses: set[str] = set()
-        self._is_random: set[str] = set()
-        self._loops: set[str] = set()
+        self.loops, self.entered, self.stepped = set[str](), set[str](), set[str]()
+        self.chooses, self.random = set[str](), set[str]()
+        self.has_parts = self.has_draws = False
         names = list(self._functions)
         calls = {name: self._calls(name) for name in names}
         number = {name: index for index, name in enumerate(names)}
@@ -36,49 +37,45 @@ class CallGraph:
         for members in components(edges, budget):
             group = frozenset(names[member] for member in members)
             called = [one for name in group for one in calls[name]]
-            for known in (self.chooses, self._is_random):
+            self.group |= dict.fromkeys(group, group)
+            for known in (self.chooses, self.random):
                 if not known.isdisjoint([*called, *group]):
                     known |= group
-            inside = sum(one in group for one in called)
-            method: Method = "chain" if inside or group <= self.chooses else "once"
-            if inside > sum(one in group for name in group for one in self._last_calls(name)):
-                method = "nested"
-            self._loops |= group if inside else set()
-            self.group |= dict.fromkeys(group, group)
-            self.method |= dict.fromkeys(group, method)
+            if not group.isdisjoint(called):
+                self.loops |= group
+                self.stepped |= group
+            ends = [
+                tree.called_by(end) for one in self._bodies(group) for end in tree.ends(one.body)
+            ]
+            if not (self.stepped & self.chooses - self.loops).isdisjoint(ends):
+                self.stepped |= group
+        choices = {name for name in names if isinstance(self._functions[name], ChoosingFunction)}
+        inside = {one for name in choices for one in calls[name]} | choices
+        self.entered = choices if program.for_play else self.loops - inside
+        self.entered |= self.loops - inside
 
     def _calls(self, name: str) -> list[str]:
         function = self._functions[name]
         if isinstance(function, ChoosingFunction):
-            self.chooses.add(name)
-            self._is_random.add(name)
+            for known in (self.chooses, self.random, self.stepped):
+                known.add(name)
+            self.has_parts |= function.among
             return list(function.targets)
         nodes = list(tree.walk(function.body))
         if any(map(tree.rolls, nodes)):
-            self._is_random.add(name)
+            self.random.add(name)
+        draws = [value_of(one.number) for one in nodes if isinstance(one, tree.DrawCards)]
+        self.has_draws |= bool(draws)
+        if draws.count(1) > 2:
+            self.stepped.add(name)
         return [called for called in map(tree.called_by, nodes) if called is not None]
-
-    def _last_calls(self, name: str) -> list[str]:
-        function = self._functions[name]
-        if isinstance(function, ChoosingFunction):
-            return list(function.targets)
-        return [end.name for end in tree.ends(function.body) if isinstance(end, tree.Invoke)]
 
     def is_written_out(self, name: str) -> bool:
         """Whether the function is compiled into its callers, where its pools can stay unrolled."""
         function = self._functions[name]
-        if name in self._loops or isinstance(function, ChoosingFunction):
+        if name in self.loops or isinstance(function, ChoosingFunction):
             return False
-        return name not in self._is_random or not self._as_dice.isdisjoint(
-            [name, *function.parameters]
-        )
-
-    def goes_on(self, caller: str, callee: str) -> bool:
-        """Whether a call that ends the caller is a step of one chain."""
-        if caller == MAIN or "nested" in (self.method[caller], self.method[callee]):
-            return False
-        is_alike = (caller in self._as_dice) == (callee in self._as_dice)
-        return is_alike and (callee in self.group[caller] or callee in self.chooses)
+        return name not in self.random or not self._as_dice.isdisjoint([name, *function.parameters])
 
     def is_linear(self, name: str) -> bool:
         """Whether no run of a function of this group calls back into the group twice."""
@@ -95,8 +92,11 @@ class CallGraph:
     def _bodies(self, group: Collection[str]) -> list[LoweredFunction]:
         return [one for name in group if isinstance(one := self._functions[name], LoweredFunction)]
 
-    def has_clock(self, name: str) -> bool:
-        """Whether one argument moves by the same amount at each call, so that no state returns."""
+    def has_clock(self, name: str, deals: bool) -> bool:
+        """Whether one argument moves by the same amount at each call, so that no state returns.
+
+        If `deals`, that must be a deck which loses cards.
+        """
         function = self._functions[name]
         if (
             len(self.group[name]) > 1
@@ -104,18 +104,26 @@ class CallGraph:
             or not isinstance(function, LoweredFunction)
         ):
             return False
-        calls = [
-            end
-            for end in tree.ends(function.body)
-            if isinstance(end, tree.Invoke) and end.name == name
-        ]
+        lets = [one for one in tree.walk(function.body) if isinstance(one, tree.Let)]
+        values = {
+            at.slot: one for let in lets for at, one in zip(let.names, let.values, strict=True)
+        }
+        ends = [end for end in tree.walk(function.body) if isinstance(end, tree.Invoke)]
         moves = (
-            {_move(call.arguments[index], slot) for call in calls}
+            {_move(call.arguments[index], slot, values) for call in ends if call.name == name}
             for index, slot in enumerate(function.parameters)
         )
-        return any(len(move) == 1 and all(move) for move in moves)
+        found = {move.pop() for move in moves if len(move) == 1} - {0}
+        return _DEALT in found if deals else bool(found)
 
-    def growing(self, name: str) -> set[int]:
+    def steers(self, name: str, score: int | None) -> list[bool]:
+        """For each parameter but a score, whether it is more than a running total or product."""
+        tallies = self._growing(name) if name in self.loops else set()
+        tallies = tallies and tallies - self._steering(name)
+        slots = self._functions[name].parameters
+        return [at == score or slot not in tallies for at, slot in enumerate(slots)]
+
+    def _growing(self, name: str) -> set[int]:
         """The parameters that some call in the group gives a running total or product."""
         found = set()
         for function in self._bodies(self.group[name]):
@@ -129,9 +137,11 @@ class CallGraph:
                             found.add(slot)
         return found
 
-    def steering(self, name: str) -> set[int]:
+    def _steering(self, name: str) -> set[int]:
         """The slots that can change where the group's calls lead. The others only keep a score."""
-        group, found = self.group[name], set[int]()
+        group = self.group[name]
+        choices = [one for one in map(self._functions.get, group) if type(one) is ChoosingFunction]
+        found = {one.parameters[0] for one in choices}
 
         def visit(node: tree.Node, steers: bool) -> bool:
             """Gives whether the node holds a call into the group."""
@@ -171,11 +181,22 @@ def _grows(argument: tree.Apply, parameters: Collection[int]) -> bool:
     return argument.name in ("+", "*") and len(names) == 1 and names[0] in argument.arguments
 
 
-def _move(argument: tree.Node, slot: int) -> int:
-    """The number that is added to the slot, or 0 if the argument is anything else."""
-    if not isinstance(argument, tree.Apply) or argument.name != "+" or len(argument.arguments) != 2:
+def _move(argument: tree.Node, slot: int, values: Mapping[int, tree.Node]) -> float:
+    """The number that is added to the slot, or `_DEALT`, or 0 if the argument is anything else."""
+    if isinstance(argument, tree.Name):
+        argument = values.get(argument.slot, argument)
+    if not isinstance(argument, tree.Apply) or len(argument.arguments) != 2:
         return 0
-    for name, number in (argument.arguments, argument.arguments[::-1]):
-        if isinstance(name, tree.Name) and name.slot == slot and type(value_of(number)) is int:
-            return int(value_of(number))
+    for name, other in (argument.arguments, argument.arguments[::-1]):
+        if getattr(name, "slot", None) != slot:
+            continue
+        if argument.name == "+" and type(value_of(other)) is int:
+            return int(value_of(other))
+        draw = values.get(getattr(other, "slot", 0))
+        if (
+            argument.name == "without"
+            and isinstance(draw, tree.DrawCards)
+            and value_of(draw.number)
+        ):
+            return _DEALT if getattr(draw.deck, "slot", None) == slot else 0
     return 0
