@@ -1,10 +1,9 @@
-"""Write the manual's two generated pages: `python -m scripts.references`."""
+"""Write the manual's generated pages: `python -m scripts.references`."""
 
 import ast
 import inspect
 import re
-import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import import_module
 from itertools import pairwise
@@ -12,12 +11,27 @@ from pathlib import Path
 from types import ModuleType
 
 import click
+import msgspec
 
 from boxcars.campaign.headings import HEADINGS, OTHERS
 from boxcars.campaign.installed import HOUSE_RULES
+from boxcars.campaign.store.entry import Entry, StoredRoll
 from boxcars.cli.app import root
 from boxcars.cli.context import Context
 from boxcars.cli.help import SHARED
+from boxcars.kit import Arg, Choice, FollowUp
+from boxcars.kit.arguments.params import write
+from boxcars.kit.game.asks import Ask
+from boxcars.kit.game.countdowns import Countdown
+from boxcars.kit.game.encounters import Encounter
+from boxcars.kit.game.saved import SavedRoll
+from boxcars.kit.game.turn_order import Place, TurnOrder
+from boxcars.kit.play import host
+from boxcars.kit.play.common import CommonSheet, Tag
+from boxcars.kit.rule.action import Traits
+from boxcars.kit.state.actor import PrivateNote
+from boxcars.kit.state.documents import Bounded, Change
+from boxcars.rulefiles import book
 
 ROOT = Path(__file__).parent.parent
 NOTICE = "This page is generated from the code by `python -m scripts.references`. Do not edit it."
@@ -31,8 +45,22 @@ KIT = (
     "boxcars.odds.solver",
 )
 """All that a rule may import."""
-LARGE = ("Table", "Check", "Rule", "Character")
-"""These serve the core too. A rule is offered the members that the house rules or the manual use."""
+LARGE = ("Table", "Check", "Rule", "Character", "Arg")
+"""These serve the core too, so even their fields are offered only if they are in use."""
+ALSO_OFFERED = (
+    "added_by after_time_passes bookkeeping importing is_dead keeps_up numberless rare spends "
+    "state_of suggest weapons while_open wordings"
+)
+"""Besides what the house rules and the tutorial use."""
+GAME = (
+    *(host.HostGame, host.CheckGroup, host.SheetLayout, host.LifeRules, host.Dying),
+    *(host.InitiativeRules, host.TimeRules, host.RestRules, host.HitDice),
+    *(book.Making, book.Calling, book.Recipe),
+)
+STORED = (
+    *(Entry, StoredRoll, Change, Bounded, PrivateNote, CommonSheet, Tag, SavedRoll),
+    *(FollowUp, Choice, TurnOrder, Place, Ask, Countdown, Encounter),
+)
 
 
 class _NoCampaign(Context):
@@ -92,13 +120,25 @@ def commands() -> Iterator[str]:
         yield f"## {heading}"
         for name in headed[heading]:
             yield from _command(root.get_command(ctx, name), ctx, name)
+    yield from ("## Settings", "Change one as in `boxcars settings natural_20=off`.")
+    for rule in (shared.rulebook.core, *map(shared.rulebook.rule, HOUSE_RULES)):
+        rows = [
+            (f"{one.name}={write(one.default)}", f"{one.arg.help} {_choices(one.choices)}")
+            for one in rule.setting_params
+        ]
+        yield from (f"### {rule.title}", _table("Default | Means", rows))
+
+
+def _choices(some: Sequence[str]) -> str:
+    return f"One of: {', '.join(some)}." if some else ""
 
 
 @cache
 def _in_use() -> set[str]:
     files = [*(ROOT / "src/boxcars/rules").rglob("*.py"), ROOT / "docs/python-rules.md"]
-    texts = (file.read_text(encoding="utf-8") for file in files)
-    return {word for text in texts for word in re.findall(r"(?:\.|def |`|^ +)(\w+)", text, re.M)}
+    texts = [file.read_text(encoding="utf-8") for file in files]
+    used = re.findall(r"(?m)(?:\.|def |`|^ +)(\w+)|(\w+)=", "\n".join(texts))
+    return {*map("".join, used), *ALSO_OFFERED.split()}
 
 
 def _declared(body: list[ast.stmt]) -> Iterator[tuple[str, str, str]]:
@@ -131,7 +171,8 @@ def _members(kind: type) -> list[tuple[str, str]]:
         own = [item for item in _declared(kept) if item[2] or item[0] in _in_use()]
         stored = {node.attr for line in kept for node in ast.walk(line) if hasattr(node, "attr")}
         for name, text, about in [*_declared(body), *(one for one in own if one[0] in stored)]:
-            is_offered = kind.__name__ not in LARGE or name in _in_use()
+            is_field = name in getattr(kind, "__annotations__", ()) and kind.__name__ not in LARGE
+            is_offered = (is_field or name in _in_use()) and "self." not in text
             if name == "__init__" and kind.__name__ not in ("Table", "Character"):
                 found[name] = text.replace(name, kind.__name__), about
             elif is_offered and not name.startswith("_"):
@@ -169,7 +210,7 @@ def kit() -> Iterator[str]:
     for path in KIT:
         module = import_module(path)
         things = {name: getattr(module, name) for name in sorted(module.__all__)}
-        classes = {name: one for name, one in things.items() if type in type(one).__mro__}
+        classes = {name: one for name, one in things.items() if isinstance(one, type)}
         parts = {name: one for name, one in things.items() if isinstance(one, ModuleType)}
         rows = [_defined(path, name) for name in things if name not in classes | parts]
         for name, part in parts.items():
@@ -179,16 +220,54 @@ def kit() -> Iterator[str]:
         yield f"## {path}"
         if rows:
             yield _table("Name | Means", rows)
+        if path == KIT[0]:
+            classes["The keywords of `rule.action`"] = Traits
         for name, kind in classes.items():
             yield f"### {name}"
             if kind.__doc__:
-                yield textwrap.dedent(inspect.cleandoc(kind.__doc__))
+                yield inspect.cleandoc(kind.__doc__)
             if members := _members(kind):
                 yield _table("Has | Means", members)
 
 
+def _fields(kind: type) -> Iterator[tuple[msgspec.structs.FieldInfo, str]]:
+    """Each with its docstring or, failing that, the help of its `Arg`."""
+    body = _class_body(kind.__module__, kind.__name__)
+    told = {name: about for name, _, about in _declared(body)}
+    for one in msgspec.structs.fields(kind):
+        helps = (arg.help for arg in getattr(one.type, "__metadata__", ()) if isinstance(arg, Arg))
+        yield one, told.get(one.name) or next(helps, "")
+
+
+def game_keys() -> Iterator[str]:
+    yield from ("# The keys of a game", NOTICE)
+    yield "These are what [a game's file](games.md#writing-your-own) may hold, with their defaults."
+    for kind in GAME:
+        heading, about = re.fullmatch(r"(?s)(?:`(\S+)`[:.] ?)?(.*)", inspect.getdoc(kind)).groups()
+        yield f"## {heading or 'At the top'}"
+        if about:
+            yield about[0].upper() + about[1:]
+        rows = []
+        for one, told in _fields(kind):
+            has_default = isinstance(one.default, int | float | str) and one.default != ""
+            default = f" = {msgspec.json.encode(one.default).decode()}" if has_default else ""
+            if one.name not in ("name", "book") and (told or kind is book.Recipe):
+                rows.append((one.name + default, told))
+        yield _table("Key | Says", rows)
+
+
+def stored() -> Iterator[str]:
+    yield from ("# Stored fields", NOTICE)
+    yield "These are the shapes in [a campaign's file](format.md). An empty field is left out."
+    for kind in STORED:
+        yield f"## {kind.__name__}"
+        if kind.__doc__:
+            yield inspect.cleandoc(kind.__doc__)
+        yield _table("Field | Holds", [(one.name, told) for one, told in _fields(kind)])
+
+
 def pages() -> dict[Path, str]:
-    made = {"commands": commands(), "kit": kit()}
+    made = {"commands": commands(), "kit": kit(), "game-keys": game_keys(), "fields": stored()}
     return {ROOT / f"docs/{name}.md": "\n\n".join(parts) + "\n" for name, parts in made.items()}
 
 

@@ -11,13 +11,12 @@ from pathlib import Path
 import pytest
 
 from boxcars import distribution
-from boxcars.campaign import Rulebook
-from boxcars.campaign.installed import HOUSE_RULES
 from boxcars.errors import TooLarge
 from boxcars.notation.odds import plan
 from boxcars.notation.reader import parse
 from boxcars.odds.budget import for_question
 from boxcars.odds.sums.planner import Planner
+from scripts.references import NOTICE, pages
 from tests.table import boxcars, every_command
 
 ROOT = Path(__file__).parent.parent
@@ -107,11 +106,16 @@ def test_the_readme_links_every_page():
     assert [page for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme] == []
 
 
-def test_every_command_and_setting_is_in_the_manual():
-    manual = " ".join(" ".join(page.read_text().split()) for page in PAGES)
-    commands = [
-        one for one in every_command() if not re.search(rf"(boxcars |`){one}(?![\w-])", manual)
-    ]
-    rules = map(Rulebook().rule, HOUSE_RULES)
-    settings = [one.name for rule in rules for one in rule.setting_params]
-    assert commands + [name for name in settings if f"`{name}`" not in manual] == []
+def test_the_references_are_as_the_code_would_write_them():
+    stale = [file.name for file, text in pages().items() if file.read_text("utf-8") != text]
+    assert stale == [], "Run python -m scripts.references."
+
+
+def test_every_command_is_in_the_reference():
+    reference = (ROOT / "docs" / "commands.md").read_text("utf-8")
+    assert [one for one in every_command() if one and f"### {one}\n" not in reference] == []
+
+
+def test_the_manual_stays_short():
+    written = [page.read_text("utf-8") for page in PAGES]
+    assert sum(len(text.split()) for text in written if NOTICE not in text) <= 26_500

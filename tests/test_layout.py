@@ -1,7 +1,6 @@
 """What the import contracts cannot say about the source."""
 
 import ast
-import re
 from collections import Counter
 from graphlib import TopologicalSorter
 from importlib import import_module
@@ -10,9 +9,9 @@ from pathlib import Path
 import grimp
 
 import boxcars
+from scripts.references import KIT
 
 PACKAGE = Path(boxcars.__file__).parent
-MANUAL = Path(__file__).parent.parent / "docs" / "python-rules.md"
 
 
 def nodes(folder, kind):
@@ -33,11 +32,7 @@ def test_no_two_classes_share_a_name():
 
 
 def test_the_house_rules_import_only_what_the_manual_offers():
-    rows = re.findall(r"(?m)^\| `(boxcars[\w.]*)`[^|]*\|(.*)", MANUAL.read_text(encoding="utf-8"))
-    offered = {(module, name) for module, row in rows for name in re.findall(r"`(\w+)`", row)}
-    assert offered == {
-        (module, name) for module, _ in rows for name in import_module(module).__all__
-    }
+    offered = {(module, name) for module in KIT for name in import_module(module).__all__}
     imported = {
         (node.module, one.name)
         for node in nodes(PACKAGE / "rules", ast.ImportFrom)

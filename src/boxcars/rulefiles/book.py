@@ -26,6 +26,7 @@ class Making(msgspec.Struct, frozen=True, kw_only=True):
     scores: list[str] = []
     """What a form suggests for them, best first."""
     levels: _Level = 20
+    """The highest level."""
     raise_by: int = 0
     """What the abilities go up by in all, at a level that raises them."""
     full_first_die: bool = False
@@ -37,7 +38,7 @@ class Making(msgspec.Struct, frozen=True, kw_only=True):
     trained: str = ""
     """What training adds to a roll to hit."""
     difficulty: str = ""
-    """The formula for the DC of a move's saving throw, from `@ability`."""
+    """The formula for the DC of a move's saving throw, from `@ability.mod`."""
     least_damage: int = 0
     """What a hit deals at least, however low the ability that is added."""
     kinds: list[str] = []
@@ -49,31 +50,43 @@ class Calling(msgspec.Struct, frozen=True, kw_only=True):
 
     name: str = ""
     like: str = ""
+    """An earlier class, whose keys it starts with."""
     hit_die: Annotated[int, msgspec.Meta(ge=2, le=100)] | None = None
+    """Its sides."""
     last_die: _Level = MAX_LEVEL
     """The last level that gives a hit die."""
     then_gains: int = 0
     """The hit points for each level after that."""
     levels: _Level | None = None
+    """The highest level, if it is not the game's."""
     abilities: list[str] = []
     """Those that matter most to it, in order."""
     casts_by: str = ""
+    """The ability for its spells."""
     trained: list[str] = []
+    """The checks that it is trained in."""
     skills: list[str] = []
+    """The checks that it may choose to be trained in."""
     choose: int = 0
     """How many of those skills."""
     raises: list[str] = []
     """The levels at which abilities go up."""
     unarmoured: str = ""
+    """Its own formula for the AC in no armour."""
     counters: dict[str, ByLevel] = {}
-    """The formula for each one's maximum. With 0 the sheet does not have it."""
+    """Each maximum, or one from each level on, as in `{ 1 = 2, 3 = 4 }`. With 0 it is gone."""
     refills: dict[str, ByLevel] = {}
+    """When each counter refills, if not at a long rest."""
     numbers: dict[str, ByLevel] = {}
     """Counters with no maximum."""
 
 
 class Recipe(msgspec.Struct, frozen=True, kw_only=True):
-    """A move in a player's terms: a line of `[moves.LIST]`, or what the form for one holds."""
+    """`[moves.LIST]`: each line is a move in a player's terms, as the form for one holds it too.
+
+    A line may be just its damage, and `each` gives what the list's moves share. A key with no
+    words here is the flag of `save`.
+    """
 
     attack: bool = False
     """It is rolled to hit with a d20, its ability and any training."""
@@ -87,6 +100,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     trained: bool = False
     """Whatever the class."""
     throw: str = ""
+    """The saving throw that it calls for."""
     half: bool = False
     damage: str = ""
     heal: str = ""
@@ -107,13 +121,15 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     ranged: bool = False
     magical: bool = False
     occasional: bool = False
+    """No forecast chooses it."""
     classes: list[str] = []
     """Those that are offered it, and are trained in it. With none, all are."""
     level: _Level = 1
+    """The level from which it is offered."""
     given: bool = False
     """Those classes have it without choosing it."""
     also: "dict[str, Recipe]" = {}
-    """Other ways to make it, each by the word after its name."""
+    """Other ways to make it, as in `also.thrown = { ranged = true }`."""
 
 
 class Book(msgspec.Struct, frozen=True, kw_only=True):

@@ -25,9 +25,9 @@ class CheckGroup(_Keys, frozen=True, kw_only=True):
     """
 
     kind: CheckKind = "check"
-    """Which effects of tags count for it. None does for a plain one."""
+    """`check`, `save`, `attack` or `plain`. It decides which effects of tags count for it."""
     names: dict[str, str] = {}
-    """Each with its ability, or with nothing."""
+    """Each with its ability, as in `{ Stealth = "DEX" }`, or just a list of names."""
     any_skill: bool = False
     """Each skill on a sheet is one of its names too. With an `action`, one that it lacks is 0."""
     number: str = ""
@@ -54,9 +54,13 @@ class Dying(_Keys, frozen=True, kw_only=True):
     """`[dying]`: the roll by which the dying live or die."""
 
     check: str
+    """Its name."""
     roll: str
+    """The check that is made on each turn."""
     successes: int
+    """How many make them stable."""
     failures: int
+    """How many kill them."""
     natural_1: int = 1
     """The failures that it counts as."""
     natural_20: int = 0
@@ -71,6 +75,7 @@ class LifeRules(_Keys, frozen=True, kw_only=True):
     counter: str = "HP"
     """It is the life of a sheet that has no HP."""
     at_zero: State = "unconscious"
+    """`up`, `unconscious`, `dying` or `dead`."""
     monsters_at_zero: State | None = None
     """If it is not as for characters."""
     reserve: str = ""
@@ -82,6 +87,7 @@ class LifeRules(_Keys, frozen=True, kw_only=True):
     failures: int = 0
     """What damage at 0 counts as, among the dying's rolls."""
     critical_failures: int = 0
+    """The same, for a critical hit."""
     awake: str = "d20 rolls -5"
     """The effects on someone whom a rule keeps up, though they would be down."""
 
@@ -98,6 +104,7 @@ class InitiativeRules(_Keys, frozen=True, kw_only=True):
     sides: bool = False
     """It is rolled once for the party, and once for the monsters."""
     each_round: bool = False
+    """It is rolled again in each round."""
 
 
 _Length = Annotated[int, msgspec.Meta(ge=1, le=100_000)]
@@ -107,6 +114,7 @@ class TimeRules(_Keys, frozen=True, kw_only=True):
     """`[time]`: how far each thing moves the clock."""
 
     round_seconds: _Length = 6
+    """The length of a round."""
     turn_minutes: _Length | None = None
     """If time outside a fight is counted in turns."""
 
@@ -115,7 +123,9 @@ class RestRules(_Keys, frozen=True, kw_only=True):
     """`[rests]`."""
 
     short_minutes: _Length = 60
+    """The length of a short rest."""
     long_minutes: _Length = 480
+    """The length of a long rest."""
     heals: str = ""
     """Dice text for the hit points that a long rest gives back, if not all of them."""
     heals_when: str = "1"
@@ -126,6 +136,7 @@ class HitDice(_Keys, frozen=True, kw_only=True):
     """`[hit_dice]`: a counter of dice that are spent at a short rest, to heal."""
 
     counter: str = "Hit Dice"
+    """Its name on a sheet."""
     bonus: str = "0"
     """A formula that is added to each die."""
     regained: Annotated[float, msgspec.Meta(gt=0, le=1)] = 1
@@ -140,7 +151,7 @@ class SheetLayout(_Keys, frozen=True, kw_only=True):
     checks: list[str] = []
     """The groups of checks that it shows, in order, if not all of them."""
     labels: dict[str, str] = {}
-    """What people call a number, a group or the `DC`."""
+    """What people call a number, a group or the `DC`, as in `{ Slot1 = "1st-level slots" }`."""
     difficulty: int = 10
     """What the odds of a check are shown for, while it has no DC."""
 
@@ -153,20 +164,21 @@ class HostGame(_Keys, frozen=True, kw_only=True):
 
     name: str = "basic"
     rules: list[str] = []
-    """Those that a campaign starts to use when it takes up the game."""
+    """The house rules, or those of the library, that come with it."""
     modifier: str = "floor((@score - 10) / 2)"
-    """What `.mod` means."""
+    """The formula for `.mod`, from `@score`."""
     numbers: dict[str, str] = {}
-    """The formula for each number that a sheet does not give."""
+    """Each name with its formula. A sheet's own number wins, so a plain number is a default."""
     checks: dict[str, CheckGroup] = msgspec.field(default_factory=lambda: {"saves": _SAVES})
     natural_20: NaturalRule = "double"
-    """The default of the setting of that name."""
+    """The default of that setting: `double`, `hit` or `off`."""
     defence: str = ""
     """The number that a roll to hit must reach, where its text says `>= @target.AC`."""
     life: LifeRules = LifeRules()
     dying: Dying | None = None
+    """A table of its own, or the name of a library rule whose `[dying]` it borrows."""
     tags: dict[str, str] = {}
-    """The effects of each. Those of `unconscious` hold for anyone who is not up."""
+    """The effects of each, as `tag` takes them. Those of `unconscious` hold for anyone not up."""
     concentration: str = ""
     """The saving throw that damage calls for, such as `CON max(10, @damage / 2)`."""
     initiative: InitiativeRules = InitiativeRules()
