@@ -120,6 +120,11 @@ def test_calls_that_wait_on_each_other_are_not_taken_for_endless():
     assert odds.p(-1) == 1
 
 
+def test_play_takes_the_best_option_where_a_roll_is_only_added_to():
+    script = read("let x = total(1d3); choose m from 0, 1; x + m").script
+    assert down_every_branch(script, None)[0] == distribution("1d3 + 1")
+
+
 def test_a_fault_inside_a_loop_has_its_line():
     with pytest.raises(Refusal, match="Line 3: This divides by zero"):
         distribution("def f(n) =\n  if n < 0 then 0\n  else 6 // n + f(n - 1d2)\nf(3)")

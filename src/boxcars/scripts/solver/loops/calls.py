@@ -20,8 +20,8 @@ _DEALT = -0.5
 class CallGraph:
     """`group` holds, for each function, all those that it can both reach and be reached from.
 
-    Those that are `entered` loop or choose. They are `stepped`, as are those that end in a choice
-    or that draw several single cards.
+    A function is `stepped` if it loops, ends in a choice or draws several single cards. Those that
+    are `entered` have states of their own, and the others become part of their callers.
     """
 
     def __init__(self, program: Program, usage: Usage, budget: Budget) -> None:
@@ -51,8 +51,7 @@ class CallGraph:
                 self.stepped |= group
         choices = {name for name in names if isinstance(self._functions[name], ChoosingFunction)}
         inside = {one for name in choices for one in calls[name]} | choices
-        self.entered = choices if program.for_play else self.loops - inside
-        self.entered |= self.loops - inside
+        self.entered = self.loops - inside | (choices if program.for_play else set())
 
     def _calls(self, name: str) -> list[str]:
         function = self._functions[name]

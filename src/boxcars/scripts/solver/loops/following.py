@@ -167,8 +167,8 @@ def followed(
     for one in chain.ended[:ended]:
         total = one.total if one.total % total == 0 else common_total((total, one.total), budget)
     for one in chain.ended[:ended]:
-        ways = rescaled([*one.ways.values()], total // one.total, one.total.bit_length(), budget)
-        summed.add([state[1] for state in one.ways], ways, total)
+        scaled = rescaled([*one.ways.values()], total // one.total, one.total.bit_length(), budget)
+        summed.add([state[1] for state in one.ways], scaled, total)
     return with_rest(summed.chances()._replace(total=total), kernels, int(rest * total))
 
 

@@ -48,6 +48,16 @@ def is_choice(node: Node) -> bool:
     return isinstance(node, Choose) or _is_call(node, BEST)
 
 
+def all_ends(node: Node) -> Iterator[Node]:
+    """As `tree.ends`, but that it looks into each option too."""
+    for end in tree.ends(node):
+        if _is_call(end, BEST):
+            for option in end.arguments:
+                yield from all_ends(option)
+        else:
+            yield end
+
+
 def reads_pools(node: Node) -> bool:
     if isinstance(node, Apply):
         return node.name != BEST and FUNCTIONS[node.name].takes[0] == "pool"
@@ -161,7 +171,7 @@ class Shapes:
         if type(node) is Name:
             return names[node.slot]
         if isinstance(node, Let):
-            pairs = []
+            pairs: list[tuple[Name, Node]] = []
             for name, value in zip(node.names, node.values, strict=True):
                 value = self._written(value, names)
                 if _is_call(value, "pool") and self._is_only_counted(name, node):
@@ -173,8 +183,8 @@ class Shapes:
                     names[name.slot] = pairs[-1][0]
             return let(pairs, self._written(node.body, names, is_last))
         if isinstance(node, If):
-            parts = [self._written(one, names) for one in node.conditions]
-            return rebuilt(node, parts + [self._written(b, names, is_last) for b in node.branches])
+            tests = [self._written(one, names) for one in node.conditions]
+            return rebuilt(node, tests + [self._written(b, names, is_last) for b in node.branches])
         if isinstance(node, tree.Repeat) and isinstance(node.body, Invoke):
             call = tree.with_children(node.body, lambda one: self._written(one, names))
             return replace(node, times=self._written(node.times, names), body=call)

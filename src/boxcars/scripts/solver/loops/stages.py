@@ -13,7 +13,7 @@ from boxcars.notation.tree import Number, Term
 from boxcars.odds.falls import fall_count
 from boxcars.scripts import building, kinds, tree
 from boxcars.scripts.solver.loops.hoisting import RollHoister, StateHoister
-from boxcars.scripts.solver.loops.shapes import GOES_ON, Shapes, is_choice, let
+from boxcars.scripts.solver.loops.shapes import GOES_ON, Shapes, all_ends, is_choice, let
 from boxcars.scripts.solver.loops.source import Form, StageSource
 from boxcars.scripts.solver.lowering import LoweredFunction, value_of
 from boxcars.scripts.solver.rows import Chances
@@ -30,7 +30,6 @@ Step: TypeAlias = Callable[[State], Leads]
 END, SHIFT = 0, 1
 SURE = (1,)
 _FEW_FALLS = 600
-
 
 # Gives the odds of a function that is not stepped, from its name and its arguments.
 Thrower: TypeAlias = Callable[[str, tuple[Anything, ...]], Chances]
@@ -85,12 +84,10 @@ class Stages:
             slots = self._program.functions[name].parameters
             names = {slot: self._shapes.copy_of(slot) for slot in slots}
             body = self._shapes.body_of(name, names)
-            scores = (
-                at for at, one in enumerate(names.values()) if self._is_score(name, at, one, body)
-            )
-            self.entries[name] = self._added(
-                [one.slot for one in names.values()], body, next(scores, None)
-            )
+            own = list(names.values())
+            scores = (at for at, one in enumerate(own) if self._is_score(name, at, one, body))
+            score = next(scores, None) if name in self._shapes.calls.loops else None
+            self.entries[name] = self._added([one.slot for one in own], body, score)
         return self.entries[name]
 
     def _may_shift(self, name: str) -> bool:
@@ -100,15 +97,10 @@ class Stages:
 
     def _is_score(self, name: str, place: int, parameter: Name, body: Node) -> bool:
         """Whether the parameter is only ever added to, and then added to the result."""
-        shapes, ends = self._shapes, [body]
-        for end in ends:
-            if isinstance(end, If) or is_choice(end) or isinstance(end, Let):
-                inner = getattr(end, "branches", None) or getattr(end, "arguments", None)
-                ends += inner or [end.body]  # type: ignore[union-attr]
+        shapes = self._shapes
         sums = [
             end.arguments[place] if isinstance(end, Invoke) and end.name == name else end
-            for end in ends
-            if not (isinstance(end, If | Let) or is_choice(end))
+            for end in all_ends(body)
         ]
         found = [shapes.as_sum(one, parameter.slot) for one in sums]
         if not all(one and one[1] == 1 for one in found) or not shapes.is_numeric(parameter):
