@@ -16,9 +16,8 @@ import msgspec
 from boxcars.campaign.headings import HEADINGS, OTHERS
 from boxcars.campaign.installed import HOUSE_RULES
 from boxcars.campaign.store.entry import Entry, StoredRoll
-from boxcars.cli.app import root
 from boxcars.cli.context import Context
-from boxcars.cli.help import SHARED
+from boxcars.cli.root import root
 from boxcars.kit import Arg, Choice, FollowUp
 from boxcars.kit.arguments.params import write
 from boxcars.kit.game.asks import Ask
@@ -108,7 +107,7 @@ def commands() -> Iterator[str]:
         "a slash command in Discord and a call of the API, with the same names. A rule file adds "
         "its own, and `--help-all` shows them. Every command takes these options."
     )
-    anywhere = [one.get_help_record(ctx) for one in SHARED]
+    anywhere = [one.get_help_record(ctx) for one in root.get_params(ctx) if one not in root.params]
     changing = "--with NAME=VALUE", "Change a setting for this one action."
     yield _table("Takes | Means", [*anywhere, changing])
     headed: dict[str, list[str]] = {}
