@@ -106,7 +106,7 @@ def test_a_choice_and_symbols_are_tapped(room, table):
     real_dice(ava, 5)
     expect(ava.locator("#waiting")).to_contain_text("Ava: Keep or again?")
     assert faults(ava) == []
-    tap(ava, "keep mean 5.00 Best")
+    tap(ava, "keep Best mean 5.00")
     expect(latest(ava)).to_contain_text("Total 5")
 
 
