@@ -40,14 +40,14 @@ def ours(text):
     from boxcars.errors import Refusal, TooLarge
     from boxcars.odds import progress
 
-    started = time.process_time()
+    started = time.thread_time()
     try:
         with progress.waiting():
             results = run(text).results
     except Refusal as refusal:
         return {"refused" if isinstance(refusal, TooLarge) else "error": str(refusal)}
     return {
-        "seconds": time.process_time() - started,
+        "seconds": time.thread_time() - started,
         "rounded": any(one.is_rounded for one in results),
         "outputs": [{"name": one.name, "percent": percents(one.odds.weights())} for one in results],
     }
@@ -63,11 +63,12 @@ def serve_dyceum(seconds):
     signal.signal(signal.SIGPROF, stop)
     run("output 1")
     for line in sys.stdin:
-        started = time.process_time()
+        # While the timer runs, the clock of the whole process moves only in coarse ticks.
+        started = time.thread_time()
         try:
             signal.setitimer(signal.ITIMER_PROF, seconds)
             results = run(json.loads(line))
-            answer = {"seconds": time.process_time() - started}
+            answer = {"seconds": time.thread_time() - started}
             signal.setitimer(signal.ITIMER_PROF, 0)
             answer["outputs"] = [{"percent": percents(list(odds.items()))} for _, odds in results]
         except (OutOfPatience, MemoryError, RecursionError):
