@@ -34,7 +34,7 @@ from boxcars.kit.play.table import CAMPAIGN
 from boxcars.kit.rule.action import Action
 from boxcars.kit.state.actor import GM, Actor
 from boxcars.kit.state.documents import Change, Source
-from boxcars.odds import Distribution, progress
+from boxcars.odds import progress
 from boxcars.text import fold, pick, quoted
 from boxcars.text.values import read_name
 
@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from boxcars.campaign.people import People, Place
     from boxcars.campaign.service.audit import Audit
     from boxcars.campaign.service.dry_run import DryRun
+    from boxcars.odds import Distribution
 
 T = TypeVar("T")
 
@@ -165,7 +166,7 @@ class Campaign(CampaignReader):
 
     def odds(
         self, action: str, /, *, settings: Mapping[str, Any] | None = None, **arguments: Any
-    ) -> Distribution[Any]:
+    ) -> "Distribution[Any]":
         """The exact odds of a roll, as the sheets stand. It takes `wait`, as `ask` does."""
         is_ours = all(one.name != "wait" for one in self.rulebook.action(action).params([]))
         wait = arguments.pop("wait", None) if is_ours else None

@@ -1,20 +1,20 @@
 """Sources that put single dice on the table and remember every face."""
 
 import os
-import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
-from typing import Any, Literal, NamedTuple
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from boxcars.dice.protocol import Dice, Die, Mechanic, Sides, faces_of
 from boxcars.dice.typed import BLANK, percentile, read_face, read_labelled, split_faces
 from boxcars.errors import Refusal, TooLarge, WrongDice
 
+if TYPE_CHECKING:
+    from random import Random
+
 MAX_HANDFUL = 100_000
 _MOST_WORDS = 40
-
-_SYSTEM = random.SystemRandom()
 
 
 class Handful(NamedTuple):
@@ -91,7 +91,12 @@ class RandomDice(TableDice):
     def __init__(self, seed: int | None = None) -> None:
         super().__init__()
         self.seed = seed
-        self._generator = _SYSTEM if seed is None else random.Random(seed)
+
+    @cached_property
+    def _generator(self) -> "Random":
+        from random import Random, SystemRandom
+
+        return SystemRandom() if self.seed is None else Random(self.seed)
 
     @property
     def source(self) -> Literal["rolled", "seeded", "entered"]:

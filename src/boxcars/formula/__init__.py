@@ -13,11 +13,12 @@ from boxcars.dice import Dice, GivenDice, RandomDice
 from boxcars.errors import Refusal
 from boxcars.formula.base import BEST, CRITICAL, Formula
 from boxcars.formula.programs import is_anydice
-from boxcars.odds import Distribution, progress
+from boxcars.odds import progress
 
 if TYPE_CHECKING:
     from boxcars.notation.result import Rolled
     from boxcars.notation.sheet import Reference
+    from boxcars.odds import Distribution
 
 __all__ = [
     "BEST",
@@ -118,7 +119,7 @@ def distribution(
     inputs: Mapping[str, int | bool | str] | None = None,
     sheet: Mapping[str, int] | None = None,
     wait: float | None = None,
-) -> Distribution[Any]:
+) -> "Distribution[Any]":
     """The exact odds of dice text: of each total or, for a check, of failure and success.
 
     Each die explodes at most `depth` times. By default that cuts under one roll in a billion.

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import msgspec
 
 from boxcars.dice import Dice, GivenDice
-from boxcars.odds import Distribution
 
 if TYPE_CHECKING:
     from boxcars.formula.natural import Natural
     from boxcars.notation.result import Rolled
     from boxcars.notation.sheet import Reference
+    from boxcars.odds import Distribution
     from boxcars.scripts.tree import AskLine
 
 BEST = "best"
@@ -27,7 +27,7 @@ class Sampler(msgspec.Struct, frozen=True):
 
     roll: Callable[[Dice], Hashable]
     seconds: float
-    as_odds: Callable[[Distribution[Any]], Distribution[Any]]
+    as_odds: "Callable[[Distribution[Any]], Distribution[Any]]"
 
 
 class Formula(ABC):
@@ -70,7 +70,7 @@ class Formula(ABC):
         return self.roll(GivenDice(faces), choices)
 
     @abstractmethod
-    def odds(self, depth: int | None = None) -> Distribution[Any]:
+    def odds(self, depth: int | None = None) -> "Distribution[Any]":
         """With the best option at each choice. Each die explodes at most `depth` times."""
 
     @abstractmethod

@@ -12,11 +12,11 @@ from boxcars.formula.base import Formula, Kind, Sampler
 from boxcars.notation.reader import parse
 from boxcars.notation.tree import VERDICTS, Comparison, DiceText, Expression, Labelled, terms
 from boxcars.notation.writer import wording, write
-from boxcars.odds import Distribution
 
 if TYPE_CHECKING:
     from boxcars.formula.natural import Natural
     from boxcars.notation.result import Rolled
+    from boxcars.odds import Distribution
 
 _NO_INPUTS = "This is plain dice text, with no ask or choose. Leave out inputs and choices."
 _TRIES = 200

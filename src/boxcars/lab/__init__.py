@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from boxcars.core.definition import rule
-from boxcars.core.rolls.rolling import LONGEST_TEXT, Let
+from boxcars.core.rolls import LONGEST_TEXT, Let
 from boxcars.kit import Arg, Character, Report, Table
 from boxcars.text.values import read_pairs
 

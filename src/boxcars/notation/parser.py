@@ -10,7 +10,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from boxcars.dice import Die, Sides, faces_of
@@ -180,6 +179,8 @@ class Parser(Cursor):
         return self._term(limits.dice_count(self.whole(digits)) if digits else 1, start)
 
     def _decimal(self, typed: str) -> Number:
+        from fractions import Fraction
+
         value = Fraction(self.whole(typed.replace(".", "")), 10 ** len(typed.split(".")[1]))
         return Number(value if value.denominator > 1 else value.numerator)
 

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from fractions import Fraction
-from html import escape
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, Protocol
 
@@ -83,6 +82,8 @@ def as_text(odds: Displayable) -> str:
 
 
 def as_html(odds: Displayable) -> str:
+    from html import escape
+
     table = rows(odds)
     tallest = max(row.chance for row in table)
     body = "".join(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import operator
-import random
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
@@ -138,6 +137,8 @@ class Distribution(Generic[T]):
 
     def sample(self, count: int, seed: int | None = None) -> list[T]:
         """Random outcomes, each with exactly its chance."""
+        import random
+
         draw, running = random.Random(seed).randrange, list(accumulate(self._weights))
         return [self._outcomes[bisect_right(running, draw(self._total))] for _ in range(count)]
 

@@ -3,14 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 from itertools import pairwise
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from boxcars.errors import Refusal, TooLarge
 from boxcars.text.english import quoted
 from boxcars.text.names import fold, same
 from boxcars.text.patterns import pattern
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 Scores: TypeAlias = dict[str, int]
 """Named numbers, typed as `STR 16, DEX 7` or `Pilot-2`."""
@@ -78,7 +80,9 @@ def read_bool(value: object, what: str) -> bool:
     return word in _YES
 
 
-def read_fraction(value: object, what: str) -> Fraction:
+def read_fraction(value: object, what: str) -> "Fraction":
+    from fractions import Fraction
+
     text = _plain(value).replace(" ", "")
     digits = r"[0-9]{1,30}"
     if re.fullmatch(rf"-?({digits}/0*[1-9][0-9]{{0,29}}|({digits})?\.{digits}|{digits})%?", text):
@@ -92,7 +96,7 @@ def read_text(value: object, what: str, longest: int) -> str:
     text = str(value).strip()
     if len(text) > longest:
         raise TooLarge(f"{what} is {len(text):,} characters long; the limit is {longest:,}.")
-    if re.search("[\0\ud800-\udfff]", text):
+    if not text.isprintable() and re.search("[\0\ud800-\udfff]", text):
         raise Refusal(f"{what} holds bytes that are not text. Type it again, in UTF-8.")
     return text
 

@@ -1,7 +1,6 @@
 """An action as one line of text, as it is typed after `boxcars`."""
 
 import re
-import shlex
 import sys
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
@@ -91,5 +90,7 @@ def shell_word(word: str) -> str:
     if sys.platform == "win32" and not re.search(r'["$`]|\\$', word):
         # Its Command Prompt takes only double quotes, and PowerShell reads @ and commas.
         return word if re.fullmatch(r"[\w+=:./-]+", word) else f'"{word}"'
+    import shlex
+
     plain_apostrophe = "'" in word and not re.search(r'["$`\\!]', word)
     return f'"{word}"' if plain_apostrophe else shlex.quote(word)

@@ -25,6 +25,10 @@ class Remembered(msgspec.Struct):
 def folder() -> Path:
     if chosen := os.environ.get(HOME):
         return Path(chosen)
+    # platformdirs adds a tenth to a command's time, so the usual case on Linux does without it.
+    base = os.environ.get("XDG_DATA_HOME") or f"{os.environ.get('HOME', '~')}/.local/share"
+    if sys.platform == "linux" and base.startswith("/"):
+        return Path(base, "boxcars")
     from platformdirs import user_data_path
 
     return user_data_path("boxcars", appauthor=False)

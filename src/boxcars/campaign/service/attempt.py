@@ -1,7 +1,7 @@
 """The middle step of a roll: a Check that is rolled, granted, or rolled a second time."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -14,10 +14,11 @@ from boxcars.campaign.store.entry import AMOUNT, StoredRoll
 from boxcars.dice import Dice, GivenDice
 from boxcars.errors import NotAllowed, Refusal, RuleError
 from boxcars.kit import Actor, Check, Result
-from boxcars.kit.arguments.params import members
 from boxcars.kit.rule.action import returns_of
 from boxcars.kit.state.documents import FILE_ROLL, as_json
-from boxcars.odds import Distribution
+
+if TYPE_CHECKING:
+    from boxcars.odds import Distribution
 
 
 def _with_subclasses(kind: type[Check[Any]]) -> Iterator[type[Check[Any]]]:
@@ -57,9 +58,7 @@ def restore(rulebook: Rulebook, roll: StoredRoll) -> tuple[Check[Any], Result]:
 
         with guarded(f"Reading a stored roll of {roll.action}"):
             return _read_as(FileCheck, roll)
-    returned = members(returns_of(rulebook.action(roll.action).function))
-    kinds = [one for one in returned if isinstance(one, type) and issubclass(one, Check)]
-    if not kinds:
+    if not (kinds := rulebook.action(roll.action).checks()):
         raise RuleError(f"{roll.action} no longer rolls. Load the rule as it was.")
     with guarded(f"Reading a stored roll of {roll.action}"):
         if roll.kind:
@@ -106,7 +105,7 @@ class Attempt(msgspec.Struct, frozen=True):
         better: Result = self.check.better(self.first, result)
         return better
 
-    def odds(self) -> Distribution[Any]:
+    def odds(self) -> "Distribution[Any]":
         check = self.check
         if self.granted is not None:
             return check.granted_odds(self.granted)

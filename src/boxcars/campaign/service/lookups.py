@@ -1,7 +1,7 @@
 """What a question reaches through `table.commands`: other rolls, named by their commands."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -16,8 +16,10 @@ from boxcars.kit.game.encounters import encounter_named
 from boxcars.kit.parts.rule_parts import rules_of
 from boxcars.kit.rule.action import Action
 from boxcars.kit.rule.settings import named_settings
-from boxcars.odds import Distribution
 from boxcars.text import quoted
+
+if TYPE_CHECKING:
+    from boxcars.odds import Distribution
 
 Prepare = Callable[[Request], tuple[Table, object]]
 """Runs a request's function on a table that is thrown away, and gives both."""
@@ -113,7 +115,7 @@ class Lookups:
             line.supply(action.subject, "#", self._table.cast.named)
         return Request(action.name, line.arguments(), settings=line.settings())
 
-    def odds(self, command: str, more: Mapping[str, str]) -> Distribution[Any]:
+    def odds(self, command: str, more: Mapping[str, str]) -> "Distribution[Any]":
         """The odds of a command's roll or question, with `more` of its flags, or settings."""
         table, request = self._table, read_command(command, self._rulebook)
         action = self._rulebook.action(request.action)

@@ -1,6 +1,5 @@
 """`boxcars odds`: the lab's question, with CSV and plot files on top."""
 
-import csv
 import re
 import sys
 from collections.abc import Sequence
@@ -15,7 +14,6 @@ from boxcars.campaign.commands.text import is_command
 from boxcars.cli.commands.dice_text import FILES, TextCommand, ends_in_comment
 from boxcars.cli.context import context
 from boxcars.cli.derive import WAIT
-from boxcars.cli.output import plot
 from boxcars.cli.output.progress import showing_progress
 from boxcars.cli.output.screen import line, print_json, safe
 from boxcars.cli.show import show_report
@@ -59,6 +57,8 @@ class OddsCommand(TextCommand):
             raise BadUsage("Choose one of --csv and --json.")
         file = None if picture is None else Path(picture)
         if file:
+            from boxcars.cli.output import plot
+
             plot.check_ready(file)
         request = self.request()
         with ctx.campaign(needed=False) as campaign, showing_progress():
@@ -108,6 +108,8 @@ def _rolls(words: Sequence[str], line: CommandLine) -> list[str]:
 
 
 def _print_csv(report: Report, drawn: Sequence[Chart | Charts]) -> None:
+    import csv
+
     results = report.data.get("results", [report.data])
     names = list(dict.fromkeys(name for result in results for name in result.get("for", ())))
     writer = csv.writer(sys.stdout, lineterminator="\n")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec.structs import replace
 
+import boxcars.odds
 from boxcars.dice import Dice, GivenDice, Handful
 from boxcars.dice.keyed import MAX_FACES_KEPT
 from boxcars.dice.shown import first_dice
@@ -15,11 +16,11 @@ from boxcars.kit import Actor, Check, Result, Rounding, ShownDie, Table
 from boxcars.kit.game.damage import deal
 from boxcars.kit.game.life import life_of
 from boxcars.kit.play.host import NaturalRule
-from boxcars.odds import Distribution
 from boxcars.text.values import MAX_NUMBER
 
 if TYPE_CHECKING:
     from boxcars.formula.natural import Natural
+    from boxcars.odds import Distribution
 
 MISS, HIT, CRITICAL = "miss", "hit", "critical"
 
@@ -92,10 +93,12 @@ class Aimed(Check[AimedResult], frozen=True):
         """As `Natural.odds`, also for a check that has no d20."""
         return natural.odds() if natural else [(None, Fraction(1), chance_of(self.check))]
 
-    def odds(self) -> Distribution[Any]:
-        return Distribution(self.chances()).ordered(self.grades, self.succeeding_grades())
+    def odds(self) -> "Distribution[Any]":
+        return boxcars.odds.Distribution(self.chances()).ordered(
+            self.grades, self.succeeding_grades()
+        )
 
-    def reroll_odds(self, first: AimedResult) -> Distribution[Any]:
+    def reroll_odds(self, first: AimedResult) -> "Distribution[Any]":
         better = self.odds().map(lambda grade: max(grade, first.grade, key=self.grades.index))
         return better.ordered(self.grades, self.succeeding_grades())
 

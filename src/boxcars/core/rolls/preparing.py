@@ -2,25 +2,25 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from boxcars.core.rolls.attacks import Aimed
 from boxcars.core.rolls.by_name import Called, called_for, refuse_near_name, unlisted_skill
-from boxcars.core.tables.check import TableCheck
 from boxcars.errors import Flag, NotAllowed, Refusal
 from boxcars.formula import Formula, StoredFormula, read, references
 from boxcars.formula.adjusting import adjusted, helped
 from boxcars.formula.programs import is_anydice
 from boxcars.kit import Character, Table
 from boxcars.kit.game.checks import Swing, against, explained, reason, swing, swing_of
-from boxcars.kit.game.damage import NO_DEFENCES, defences
 from boxcars.kit.game.life import dying_rules
 from boxcars.kit.game.sheet_values import SheetNumbers, is_open, numbers_of, sheet_values
 from boxcars.kit.parts.rule_parts import rules_of, weapons_of
 from boxcars.kit.play.check import Instead
-from boxcars.kit.scripts.scripted import with_inputs
 from boxcars.text import quoted
 from boxcars.text.patterns import pattern
+
+if TYPE_CHECKING:
+    from boxcars.core.rolls.attacks import Aimed
+    from boxcars.core.tables.check import TableCheck
 
 _AT_ARMOUR = pattern(r"(?i)(?:>=|≥) *@target\.(?:AC\b|\{AC\})(?! *[-+*/.])")
 _AT_A_NUMBER = pattern(r"(?i)(?:>=|≥) *@target\.(?:\w+|\{[^{}]+\}) *$")
@@ -37,7 +37,7 @@ class Filled(NamedTuple):
     against: str = ""
     """The name of the target's hidden number, if the check only has to meet that."""
     concealed: bool = False
-    on_table: TableCheck | None = None
+    on_table: "TableCheck | None" = None
     """If it is a random table, the roll on it. `formula` is then just its dice."""
     swing: Swing = Swing([], [])
 
@@ -179,6 +179,8 @@ class Inputs:
 
     def stored(self, formula: Formula) -> StoredFormula:
         if asked := {one.name.casefold() for one in formula.asks}:
+            from boxcars.kit.scripts.scripted import with_inputs
+
             own = {name: value for name, value in self._given.items() if name.casefold() in asked}
             self._unused = {name: "" for name in self._unused if name not in own}
             formula = with_inputs(self._table, formula, self._roller, own)[0]
@@ -192,7 +194,9 @@ class Inputs:
 
 def aimed(
     filled: Filled, character: Character | None, target: Character | None, inputs: Inputs
-) -> Aimed:
+) -> "Aimed":
+    from boxcars.core.rolls.attacks import Aimed
+
     return Aimed(
         character=character.id if character else None,
         check=inputs.stored(filled.formula),
@@ -225,6 +229,8 @@ def is_plain_attack(
         return False
     if not (weapons and move.damage and targets):
         return True
+    from boxcars.kit.game.damage import NO_DEFENCES, defences
+
     own, theirs = SheetNumbers(table, character), SheetNumbers(table, targets[0])
     words = [*called.words, *swing_for(table, called, "", own, theirs).words]
     return (

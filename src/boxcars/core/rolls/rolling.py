@@ -1,32 +1,36 @@
-"""Free rolls of dice text and of scripts. Help loads this module, so the notation comes late."""
+"""Free rolls of dice text and of scripts. Each kind of roll loads only what it needs."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
 from boxcars.core.definition import rule
-from boxcars.core.rolls.attacks import Aimed
-from boxcars.core.rolls.last_chance import LastChance, last_chance
-from boxcars.core.rolls.moves.move import Move
+from boxcars.core.rolls import LONGEST_TEXT, Let
 from boxcars.core.rolls.text_check import SeveralRolls, TextCheck
-from boxcars.core.tables.check import TableCheck
 from boxcars.errors import Flag
-from boxcars.kit import Arg, Character, Refusal, Table, common
+from boxcars.kit import Arg, Character, Check, Refusal, Table, common
 from boxcars.kit.game.checks import explained, require_able
 from boxcars.kit.play.check import Instead, Resume
 from boxcars.kit.play.followup import CHOICE
 from boxcars.kit.rule.action import Anyway
-from boxcars.kit.scripts.scripted import ScriptCheck, with_inputs
 from boxcars.text import full_stop
 from boxcars.text.values import read_pairs
 
 if TYPE_CHECKING:
     from boxcars.core.rolls.preparing import Filled
 
-LONGEST_TEXT = 10_000
 At = Annotated[list[Character] | None, Arg("The targets of a move, or of @target.", target=True)]
-Let = Annotated[list[str] | None, Arg("Set a script's inputs, as in n=5.", rare=True)]
 
 
-@rule.action('roll "4d6kh3+2"\nroll "d%<=45" --as Troh', has_damage=True)
+def _other_checks() -> list[type[Check[Any]]]:
+    from boxcars.core.rolls.attacks import Aimed
+    from boxcars.core.rolls.last_chance import LastChance
+    from boxcars.core.rolls.moves.move import Move
+    from boxcars.core.tables.check import TableCheck
+    from boxcars.kit.scripts.scripted import ScriptCheck
+
+    return [ScriptCheck, Aimed, TableCheck, Move, LastChance]
+
+
+@rule.action('roll "4d6kh3+2"\nroll "d%<=45" --as Troh', has_damage=True, more_checks=_other_checks)
 def roll(
     table: Table,
     text: Annotated[
@@ -53,7 +57,7 @@ def roll(
         list[str] | None, Arg("Answer a script's choices in order, or say best.", rare=True)
     ] = None,
     anyway: Annotated[bool, Anyway] = False,
-) -> TextCheck | ScriptCheck | Aimed | TableCheck | Move | LastChance | Instead:
+) -> TextCheck | Check[Any] | Instead:
     """Roll dice, a check, a move, a script, a saved roll or a table.
 
     It takes keep and drop (4d6kh3), explosions (3d6!), rerolls (2d6ro<3), counts (10d10cs>=7),
@@ -61,7 +65,6 @@ def roll(
     values are written as @STR.mod or @target.AC. After a name may come adv, dis, +2 or DC 15.
     """
     from boxcars.core.rolls import preparing
-    from boxcars.core.rolls.moves.costs import pay
 
     table.anyway, targets, inputs = anyway, at or [], read_pairs(let or [])
     called = preparing.call(table, text, character)
@@ -85,6 +88,8 @@ def roll(
         raise Refusal(f"{called.name or 'That roll'} takes one target at a time. Name one.")
     target = next(iter(targets), None)
     if saved and saved.cost:
+        from boxcars.core.rolls.moves.costs import pay
+
         require_able(table, character)
         pay(table, character, saved.cost)
     if is_rules and character:
@@ -103,6 +108,8 @@ def roll(
     if filled.swing.fails:
         table.set_dice_aside()
     if called.name and not (saved or called.check):
+        from boxcars.core.rolls.last_chance import last_chance
+
         return last_chance(table, character, filled.formula)
     kind = called.check.group.kind if called.check else filled.formula.kind
     if kind in ("check", "attack"):
@@ -129,16 +136,20 @@ def _free_roll(
     character: Character | None,
     inputs: dict[str, str],
     choose: list[str] | None,
-) -> TextCheck | ScriptCheck:
+) -> Check[Any]:
     _refuse_flags("This roll has no inputs.", let=inputs and not filled.formula.asks)
     _refuse_flags("This roll has no choices.", choose=choose and not filled.formula.has_choices)
-    formula, is_picked = with_inputs(table, filled.formula, character, inputs)
+    formula = filled.formula
     stored: dict[str, Any] = {
         "character": character.id if character else None,
         "text": formula.text,
-        "from_sheet": filled.from_sheet or is_picked,
+        "from_sheet": filled.from_sheet,
     }
     if not formula.wording:
+        from boxcars.kit.scripts.scripted import ScriptCheck, with_inputs
+
+        formula, is_picked = with_inputs(table, formula, character, inputs)
+        stored["from_sheet"] |= is_picked
         return ScriptCheck(
             **stored, inputs=formula.inputs, choices=choose or [], sheet=formula.sheet
         )

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import msgspec
 
 from boxcars.core.definition import rule
-from boxcars.core.rolls.rolling import LONGEST_TEXT
+from boxcars.core.rolls import LONGEST_TEXT
 from boxcars.core.tables.dice_names import hidden_dice
 from boxcars.core.tables.saving import TablesSaved
 from boxcars.core.upkeep import require_own_upkeep

@@ -12,10 +12,10 @@ from boxcars.dice.shown import first_dice
 from boxcars.errors import NotAllowed
 from boxcars.kit import Actor, Check, Dice, Refusal, Report, Result, Rounding, ShownDie, Table
 from boxcars.kit.play.common import common
-from boxcars.odds import Distribution
 
 if TYPE_CHECKING:
     from boxcars.core.tables.walk import Walk
+    from boxcars.odds import Distribution
 
 _MOST_STEPS_TOLD = 12
 
@@ -128,7 +128,7 @@ class TableCheck(Check[TableResult], frozen=True):
     def outcome(self, result: TableResult) -> str:
         return result.text
 
-    def odds(self) -> Distribution[Any]:
+    def odds(self) -> "Distribution[Any]":
         from boxcars.core.tables.chances import odds_of
 
         own = self.tables[self.first].as_known()

@@ -3,7 +3,6 @@
 import inspect
 import types
 from collections.abc import Callable, Mapping
-from fractions import Fraction
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import msgspec
@@ -189,7 +188,6 @@ def write(value: object) -> str:
 _KINDS: dict[object, Kind] = {
     bool: "bool",
     int: "int",
-    Fraction: "fraction",
     str: "text",
     Character: "character",
     list[Character]: "characters",
@@ -197,6 +195,13 @@ _KINDS: dict[object, Kind] = {
     list[str]: "texts",
     dict[str, int]: "scores",
 }
+
+
+def _rare_kind(hint: object) -> Kind | None:
+    """Few commands take a fraction, so the others do not load that module."""
+    from fractions import Fraction
+
+    return "fraction" if hint is Fraction else None
 
 
 def members(hint: Any) -> tuple[Any, ...]:
@@ -216,7 +221,7 @@ def param_from(name: str, hint: Any, **details: Any) -> Param:
         else:
             break
     choices = get_args(hint) if get_origin(hint) is Literal else ()
-    kind = "choice" if choices else _KINDS.get(hint)
+    kind = "choice" if choices else _KINDS.get(hint) or _rare_kind(hint)
     if kind is None:
         raise RuleError(
             f"'{name}' has the type {hint}, which cannot be typed in. Use bool, int, str, "

@@ -1,11 +1,14 @@
 """The campaign's one clock, and lengths of time as people type them."""
 
 import re
-from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from boxcars.errors import Refusal, TooLarge
 from boxcars.kit.play.table import Table
 from boxcars.text import fold, quoted
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 CLOCK = "clock"
 """The document that holds the seconds which have passed in play."""
@@ -36,7 +39,9 @@ def advance(table: Table, seconds: int) -> None:
     table.fields_added_to[CLOCK,] = False
 
 
-def _number(text: str) -> Fraction:
+def _number(text: str) -> "Fraction":
+    from fractions import Fraction
+
     if text[0].isdecimal():
         return Fraction(text)
     return Fraction(1, 2) if "half" in text else Fraction(text == "an" or _WORDS.index(text) or 1)

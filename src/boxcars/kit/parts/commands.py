@@ -1,14 +1,16 @@
 """What an action or a question can ask of the campaign's other commands."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from boxcars.kit.parts.rule_parts import RuleParts
 from boxcars.kit.play.check import Check
 from boxcars.kit.play.followup import Choice
 from boxcars.kit.play.table import Table
 from boxcars.kit.state.character import Character
-from boxcars.odds import Distribution
+
+if TYPE_CHECKING:
+    from boxcars.odds import Distribution
 
 
 class Commands(Protocol):
@@ -28,7 +30,7 @@ class Commands(Protocol):
 
     def roll_for(self, character: Character, text: str) -> tuple[Choice, Check[Any]]: ...
 
-    def odds(self, command: str, more: Mapping[str, str]) -> Distribution[Any]: ...
+    def odds(self, command: str, more: Mapping[str, str]) -> "Distribution[Any]": ...
 
 
 def commands_of(table: Table) -> Commands:

@@ -1,7 +1,7 @@
 """A Check is a roll with every number fixed. Play, replay and odds all resolve the same one."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 import msgspec
 
@@ -13,7 +13,9 @@ from boxcars.kit.play.report import Report
 from boxcars.kit.play.table import Table
 from boxcars.kit.state.actor import Actor
 from boxcars.kit.state.character import Character
-from boxcars.odds import Distribution
+
+if TYPE_CHECKING:
+    from boxcars.odds import Distribution
 
 BLIND_RESULT = "blind result"
 """The kind of follow-up that holds a blind roll's consequences for the GM."""
@@ -183,12 +185,12 @@ class Check(msgspec.Struct, Generic[ResultT], frozen=True, kw_only=True):
         """The grades that succeed, if they are known without rolling."""
         return None
 
-    def odds(self) -> Distribution[Any]:
+    def odds(self) -> "Distribution[Any]":
         """The exact odds of each outcome."""
         return self._odds_of(self.resolve)
 
-    def granted_odds(self, granted: ResultT) -> Distribution[Any]:
-        return Distribution({self.outcome(granted): 1})
+    def granted_odds(self, granted: ResultT) -> "Distribution[Any]":
+        return boxcars.odds.Distribution({self.outcome(granted): 1})
 
     def beside_odds(self, table: Table) -> Report | None:
         """What else to say when its odds are asked for."""
@@ -198,11 +200,11 @@ class Check(msgspec.Struct, Generic[ResultT], frozen=True, kw_only=True):
         """Each result that may have consequences of its own, with its weight, for advice."""
         return boxcars.odds.exact_odds(self.resolve).weights()
 
-    def reroll_odds(self, first: ResultT) -> Distribution[Any]:
+    def reroll_odds(self, first: ResultT) -> "Distribution[Any]":
         """The exact odds of the outcome that stands, if `first` is rerolled."""
         return self._odds_of(lambda dice: self.better(first, self.resolve(dice)))
 
-    def _odds_of(self, roll: Callable[[Dice], ResultT]) -> Distribution[Any]:
+    def _odds_of(self, roll: Callable[[Dice], ResultT]) -> "Distribution[Any]":
         successes = set()
 
         def outcome(dice: Dice) -> Hashable:

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from boxcars.odds import Distribution
-
 if TYPE_CHECKING:
+    from boxcars.odds import Distribution
     from boxcars.odds.views import OddsView
 
 
@@ -27,7 +26,7 @@ class Chart(msgspec.Struct, frozen=True):
     """A distribution, drawn as bars."""
 
     title: str
-    odds: Distribution[Any]
+    odds: "Distribution[Any]"
     successes: tuple[str, ...] = ()
     """The outcomes that count as a success, where that is known."""
     ranked: bool = True

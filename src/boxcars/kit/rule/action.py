@@ -51,6 +51,8 @@ class Traits(TypedDict, total=False):
     """Someone who is not up cannot do it, unless the GM says `anyway`."""
     has_damage: bool
     """Its roll may have damage too, on which an option's point can be spent instead."""
+    more_checks: Callable[[], Sequence[type[Check[Any]]]]
+    """Loads the kinds of Check that it may return and, to start sooner, does not name."""
     for_retired: bool
     """It may name characters who have retired."""
     recap: Literal["never", "notes", "outside fights", "always"]
@@ -107,6 +109,11 @@ class Action:
         """The kind of Check that it prepares."""
         classes = (kind for kind in self._returns if isinstance(kind, type))
         return next((kind for kind in classes if issubclass(kind, Check)), None)
+
+    def checks(self) -> list[type[Check[Any]]]:
+        """Every kind of Check that it may prepare."""
+        named = (one for one in self._returns if isinstance(one, type) and issubclass(one, Check))
+        return [*named, *self._declared.get("more_checks", list)()]
 
     @property
     def rolls(self) -> bool:

@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
 from boxcars.dice import Dice
 from boxcars.errors import Refusal
 from boxcars.formula import Formula, read
-from boxcars.odds import Distribution, progress
+from boxcars.odds import progress
+
+if TYPE_CHECKING:
+    from boxcars.odds import Distribution
 
 
 class DiceScript(Struct, frozen=True):
@@ -24,12 +27,12 @@ class DiceScript(Struct, frozen=True):
         """An outcome as `odds` names it: a number, a text or a record."""
         return _formula(self.text, inputs).roll(dice).outcome
 
-    def odds(self, inputs: Mapping[str, int]) -> Distribution[Any]:
+    def odds(self, inputs: Mapping[str, int]) -> "Distribution[Any]":
         return _odds(self.text, tuple(sorted(inputs.items())))
 
 
 @lru_cache(maxsize=32)
-def _odds(text: str, inputs: tuple[tuple[str, int], ...]) -> Distribution[Any]:
+def _odds(text: str, inputs: tuple[tuple[str, int], ...]) -> "Distribution[Any]":
     with progress.waiting():
         return _formula(text, dict(inputs)).odds()
 

@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+import boxcars.odds
 from boxcars.dice import Dice, GivenDice, Handful, ShownDie
 from boxcars.dice.shown import first_dice
 from boxcars.formula import Formula
 from boxcars.kit.play.check import Check, Result, Rounding
-from boxcars.odds import Distribution
 from boxcars.text import sentence
 from boxcars.text.names import as_read
 
 if TYPE_CHECKING:
     from boxcars.notation.result import Rolled
+    from boxcars.odds import Distribution
 
 
 class Pause(msgspec.Struct, frozen=True):
@@ -91,13 +92,17 @@ class FormulaCheck(Check[FormulaResult], frozen=True):
     def succeeding_grades(self) -> tuple[str, ...]:
         return self.formula.successes
 
-    def odds(self) -> Distribution[Any]:
+    def odds(self) -> "Distribution[Any]":
         return self.formula.odds()
 
-    def reroll_odds(self, first: FormulaResult) -> Distribution[Any]:
+    def reroll_odds(self, first: FormulaResult) -> "Distribution[Any]":
         grades = self.grades
         odds: Distribution[Any]
-        odds = Distribution({first.grade: 1}) if (first.grade,) == grades[-1:] else self.odds()
+        odds = (
+            boxcars.odds.Distribution({first.grade: 1})
+            if (first.grade,) == grades[-1:]
+            else self.odds()
+        )
         if odds.numeric:
             return odds.map(lambda total: max(total, first.total or 0))
         least = grades.index(first.grade) if first.grade in grades else 0

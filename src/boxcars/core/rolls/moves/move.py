@@ -3,11 +3,12 @@
 from collections.abc import Hashable, Sequence
 from functools import partial
 from itertools import product
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import msgspec
 from msgspec.structs import replace
 
+import boxcars.odds
 from boxcars.core.rolls.attacks import CRITICAL, HIT, MISS, AimedResult
 from boxcars.core.rolls.moves import wording
 from boxcars.core.rolls.moves.playing import Playing
@@ -17,7 +18,9 @@ from boxcars.errors import NotAllowed, Refusal
 from boxcars.kit import Actor, Check, Report, Result, Rounding, ShownDie, Table
 from boxcars.kit.game.damage import NO_DEFENCES
 from boxcars.kit.play.check import SecondChance
-from boxcars.odds import Distribution
+
+if TYPE_CHECKING:
+    from boxcars.odds import Distribution
 
 _FOR_ALL = ("result.damage", "result.healing", "result.targets")
 
@@ -252,7 +255,7 @@ class Move(Check[MoveResult], frozen=True, kw_only=True):
     def succeeding_grades(self) -> tuple[str, ...]:
         return self.grades[1:]
 
-    def odds(self) -> Distribution[Any]:
+    def odds(self) -> "Distribution[Any]":
         from boxcars.core.rolls.moves.odds import amount_odds, prospects
 
         if self.is_single and self.lead.hit:
@@ -261,23 +264,25 @@ class Move(Check[MoveResult], frozen=True, kw_only=True):
             return amount_odds(self.lead, self.plan.extra)
         passed = prospects(self.plan).passed
         if not self.grades:
-            return Distribution(passed)
+            return boxcars.odds.Distribution(passed)
         named = {self._grade_for(count): chance for count, chance in passed.items()}
-        return Distribution(named).ordered(self.grades, self.succeeding_grades())
+        return boxcars.odds.Distribution(named).ordered(self.grades, self.succeeding_grades())
 
     def _grade_for(self, landed: int) -> str:
         return self.grades[landed]
 
-    def granted_odds(self, granted: MoveResult) -> Distribution[Any]:
+    def granted_odds(self, granted: MoveResult) -> "Distribution[Any]":
         from boxcars.core.rolls.moves.odds import prospects
 
         if granted.average is None and not self.is_single:
-            return Distribution(prospects(self.plan, declared=True).passed)
+            return boxcars.odds.Distribution(prospects(self.plan, declared=True).passed)
         if granted.average and self.is_gated:
             return self.odds()
-        return Distribution({self.outcome(self.after_grant(granted, GivenDice(()))): 1})
+        return boxcars.odds.Distribution(
+            {self.outcome(self.after_grant(granted, GivenDice(()))): 1}
+        )
 
-    def reroll_odds(self, first: MoveResult) -> Distribution[Any]:
+    def reroll_odds(self, first: MoveResult) -> "Distribution[Any]":
         """Of the one thing that is rolled again."""
         from boxcars.core.rolls.moves.odds import amount_odds
 
