@@ -70,17 +70,17 @@ def test_library_tabs_keep_their_dice_and_fit_a_phone(room, table, books):
     ava = room.player(table, "Ava")
     panel, strip = ava.get_by_role("tabpanel"), ava.locator("#waiting")
     tap(ava, "Yearzero", "tab")
-    tap(panel, "Gear: one more")
+    tap(panel, "Gear dice: one more")
     real_dice(ava, 2, 2, 2, 2, 2)
-    expect(strip).to_contain_text("push")
+    expect(strip).to_contain_text("Push")
     expect(panel.get_by_role("spinbutton", name="Gear")).to_have_value("1")
 
     tap(ava, "Savage", "tab")
     for button, sides in (("more", "8"), ("less", "6"), ("less", "4"), ("less", "4")):
-        tap(panel, f"Sides: one {button}")
-        expect(panel.get_by_role("spinbutton", name="Sides")).to_have_value(sides)
+        tap(panel, f"Trait die: one {button}")
+        expect(panel.get_by_role("spinbutton", name="Trait die")).to_have_value(sides)
     books.do("savage.trait", character="Ava", dice="2,2")
-    expect(strip).to_contain_text("reroll")
+    expect(strip).to_contain_text("Roll again")
     assert strip.evaluate("strip => strip.scrollWidth <= strip.clientWidth")
     assert faults(ava) == []
     assert '<option value="7"' not in table.gm().get("/form/savage.trait").text
