@@ -17,10 +17,8 @@ from boxcars.campaign.reader import CampaignReader
 from boxcars.campaign.request import Request
 from boxcars.campaign.rulebook import Rulebook
 from boxcars.campaign.service import permissions
-from boxcars.campaign.service.attempt import Attempt
-from boxcars.campaign.service.builder import EntryBuilder, new_entry
+from boxcars.campaign.service.opening import new_entry
 from boxcars.campaign.service.writer import Writer, request_key
-from boxcars.campaign.store.backups import back_up_session
 from boxcars.campaign.store.database import Database
 from boxcars.campaign.store.entry import Entry
 from boxcars.campaign.store.ledger import DocumentTable, Ledger, Snapshot
@@ -41,6 +39,7 @@ from boxcars.text.values import read_name
 if TYPE_CHECKING:
     from boxcars.campaign.people import People, Place
     from boxcars.campaign.service.audit import Audit
+    from boxcars.campaign.service.builder import EntryBuilder
     from boxcars.campaign.service.dry_run import DryRun
     from boxcars.odds import Distribution
 
@@ -183,7 +182,7 @@ class Campaign(CampaignReader):
 
     def compose(
         self,
-        play: Callable[[EntryBuilder], None],
+        play: Callable[["EntryBuilder"], None],
         *,
         by: Actor = GM,
         key: str | None = None,
@@ -199,7 +198,7 @@ class Campaign(CampaignReader):
 
         built = False
 
-        def build(source: Source = self._ledger.state) -> EntryBuilder:
+        def build(source: Source = self._ledger.state) -> "EntryBuilder":
             nonlocal built
             built = True
             builder = self._builder(by, source)
@@ -224,7 +223,7 @@ class Campaign(CampaignReader):
         # A request that is sent again builds nothing, and has had its backup.
         return after_storing(outcome, self.path) if built else outcome
 
-    def trial(self, play: Callable[[EntryBuilder], T], *, by: Actor = GM) -> T:
+    def trial(self, play: Callable[["EntryBuilder"], T], *, by: Actor = GM) -> T:
         """What `play` gives, once it has done as it likes to a table that is then thrown away."""
         with self._database.transaction():
             return play(self._builder(by, self._ledger.state))
@@ -258,6 +257,8 @@ class Campaign(CampaignReader):
                 made = builder.begin(request)
             if isinstance(made, Report):
                 return made
+            from boxcars.campaign.service.attempt import Attempt
+
             if not isinstance(made, Attempt):
                 raise Refusal("No dice would be rolled for that, so it has no odds.")
             made.check.allow_odds(request.by)
@@ -302,8 +303,8 @@ class Campaign(CampaignReader):
 
     def _prepared(
         self, action: Action, request: Request, *, grants: bool = True
-    ) -> tuple[EntryBuilder, object]:
-        def prepare() -> tuple[EntryBuilder, object]:
+    ) -> tuple["EntryBuilder", object]:
+        def prepare() -> tuple["EntryBuilder", object]:
             builder = self._builder(request.by, self._ledger.state)
             builder.grants = grants
             with guarded(f"The rule {action.rule.name}"):
@@ -343,7 +344,9 @@ class Campaign(CampaignReader):
         """Copy the campaign to a new file. Play may go on meanwhile."""
         self._database.copy_to(Path(path))
 
-    def _builder(self, by: Actor, source: Source) -> EntryBuilder:
+    def _builder(self, by: Actor, source: Source) -> "EntryBuilder":
+        from boxcars.campaign.service.builder import EntryBuilder
+
         return EntryBuilder(
             self.rulebook,
             self._ledger,
@@ -372,6 +375,8 @@ def calls_for_backup(outcome: Outcome) -> bool:
 def after_storing(outcome: Outcome, campaign: Path | None) -> Outcome:
     if campaign is None or not calls_for_backup(outcome):
         return outcome
+    from boxcars.campaign.store.backups import back_up_session
+
     try:
         back_up_session(campaign, outcome.session)
     except Exception as error:

@@ -35,8 +35,8 @@ def _read_from_folders() -> dict[str, str]:
 
 def _declared(path: str) -> dict[str, str]:
     try:
-        with open(path, encoding="utf-8") as file:  # noqa: PTH123 (a Path for each costs time)
-            text = file.read()
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path for each costs time)
+            text = file.read().decode()
     except (OSError, UnicodeError):
         return {}
     section = text.partition(f"[{GROUP}]")[2].partition("\n[")[0]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from boxcars.campaign.rulebook import Rulebook
 from boxcars.campaign.service import permissions
-from boxcars.campaign.service.builder import open_table
+from boxcars.campaign.service.opening import open_table
 from boxcars.campaign.service.writer import key_name
 from boxcars.campaign.store.database import Database
 from boxcars.campaign.store.entry import Entry
@@ -19,7 +19,7 @@ from boxcars.campaign.views.outcomes import News, Outcome
 from boxcars.campaign.views.sheets import SheetView, sheet_view
 from boxcars.campaign.views.waiting import Waiting, waiting
 from boxcars.errors import Refusal
-from boxcars.kit import Actor, Character, Rule, Table
+from boxcars.kit import Actor, Character, Choice, FollowUp, Rule, Table
 from boxcars.kit.arguments.params import write
 from boxcars.kit.game.asks import AskTally, tallies
 from boxcars.kit.game.countdowns import Countdown, countdowns
@@ -301,7 +301,12 @@ class CampaignReader:
     @contextmanager
     def _table(self, by: Actor) -> Iterator[Table]:
         with self._database.transaction():
-            yield open_table(self.rulebook, self._ledger, self._ledger.state, 0, by)
+            yield open_table(self.rulebook, self._ledger.state, 0, by, self._would_work)
+
+    def _would_work(self, follow_up: FollowUp, choice: Choice) -> bool:
+        from boxcars.campaign.service.builder import would_work
+
+        return would_work(self.rulebook, self._ledger, self._ledger.state, follow_up, choice)
 
     def _outcomes(self, entries: list[Entry], by: Actor) -> list[Outcome]:
         with self._table(by) as table:

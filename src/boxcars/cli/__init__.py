@@ -1,11 +1,14 @@
 """The command line."""
 
+import gc
+import os
+import sys
+
+_NEED_NO_TIDYING = {"boxcars", "msgspec", "platformdirs", "typing_extensions"}
+
 
 def main() -> None:
-    import gc
-    import os
-    import sys
-
+    before = set(sys.modules)
     # Importing makes no garbage worth the time of looking for it, now or at exit.
     gc.disable()
     from boxcars.cli.app import fail, failure_status, run
@@ -28,5 +31,16 @@ def main() -> None:
             failure_status(ctx),
             "--json" in sys.argv and not isinstance(error, OSError),
         )
+    if status == 0 and _may_leave_at_once(sys.modules.keys() - before):
+        os._exit(0)
     gc.freeze()
     sys.exit(status)
+
+
+def _may_leave_at_once(loaded: set[str]) -> bool:
+    """The campaign is closed and the output is flushed, so Python's tidying up only takes time.
+
+    Any other code, such as a rule of someone's own or a profiler, may count on it.
+    """
+    others = {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names
+    return others <= _NEED_NO_TIDYING and not (sys.getprofile() or sys.gettrace())

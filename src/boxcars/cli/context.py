@@ -10,7 +10,7 @@ from typing import Any
 from boxcars.campaign import Campaign, Rulebook, home
 from boxcars.campaign.commands.line import CommandLine, flag
 from boxcars.campaign.commands.text import shell_word
-from boxcars.campaign.service.builder import NO_CAMPAIGN
+from boxcars.campaign.service.opening import NO_CAMPAIGN
 from boxcars.cli.files import path_of
 from boxcars.cli.output.screen import complain
 from boxcars.errors import BoxcarsError, Refusal, StorageError

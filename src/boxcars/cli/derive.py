@@ -9,7 +9,6 @@ import msgspec
 from boxcars.campaign import Campaign, Outcome, Request
 from boxcars.campaign.campaign import calls_for_backup
 from boxcars.campaign.commands.line import WITH, BadUsage, flag
-from boxcars.campaign.store.backups import backup_folder
 from boxcars.cli.command import LineCommand, check_given
 from boxcars.cli.context import Context, context
 from boxcars.cli.output.screen import complain, line, print_json
@@ -53,6 +52,8 @@ def tell(campaign: Campaign, outcome: Outcome) -> Outcome:
     else:
         show_outcome(outcome, numbered=not campaign.sheetless)
         if campaign.path and calls_for_backup(outcome) and not (outcome.warning or ctx.thrown_away):
+            from boxcars.campaign.store.backups import backup_folder
+
             folder = backup_folder(campaign.path).name
             line((f"Backed up in {folder}, beside the campaign's file.", "dim"), indent=2)
     if outcome.warning:

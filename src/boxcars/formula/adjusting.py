@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from boxcars.errors import Flag, Refusal
 from boxcars.formula import Formula, read
-from boxcars.notation.advantage import turned
 from boxcars.notation.reader import parse
 from boxcars.notation.tree import Comparison, DiceText, Labelled, Negative, Node, Sum
 from boxcars.notation.writer import wording
@@ -52,6 +51,8 @@ def _written_in(text: str, sheet: tuple[tuple[str, int], ...], words: tuple[str,
 
 
 def _helped(root: Node, bonuses: list[Node], is_under: bool) -> Node:
+    from boxcars.notation.advantage import turned
+
     def plus(node: Node, more: list[Node]) -> Node:
         return Sum((*(node.parts if isinstance(node, Sum) else [node]), *more)) if more else node
 

@@ -2,18 +2,24 @@
 
 import operator
 from collections.abc import Callable
-from fractions import Fraction
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, Union
 
 from boxcars.errors import Refusal
 
-Value: TypeAlias = int | Fraction
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+Value: TypeAlias = Union[int, "Fraction"]
 
 
 def _divide(left: Value, right: Value) -> Value:
     if not right:
         raise Refusal("This divides by zero. Guard the divisor, as in 10/max(1, 1d4-1).")
-    return Fraction(left, right) if left % right else left // right
+    if not left % right:
+        return left // right
+    from fractions import Fraction  # Late, as few rolls divide.
+
+    return Fraction(left, right)
 
 
 PRODUCTS: dict[str, Callable[[Value, Value], Value]] = {

@@ -10,7 +10,7 @@ from boxcars.campaign.exchange.archive import dump
 from boxcars.campaign.exchange.party import PartyFields
 from boxcars.campaign.exchange.printable import printable
 from boxcars.campaign.exchange.recap import ONLOOKER, latest_played, recap
-from boxcars.campaign.service.builder import NO_CAMPAIGN
+from boxcars.campaign.service.opening import NO_CAMPAIGN
 from boxcars.campaign.views.sheets import SheetView
 from boxcars.errors import NotAllowed, Refusal
 from boxcars.kit import Actor, Character, common

@@ -17,7 +17,8 @@ from boxcars.campaign.exchange.rows.matching import Matching
 from boxcars.campaign.exchange.sources import unusable
 from boxcars.campaign.exchange.summary import Summary, sent_again
 from boxcars.campaign.people import People
-from boxcars.campaign.service.builder import NO_CAMPAIGN, EntryBuilder
+from boxcars.campaign.service.builder import EntryBuilder
+from boxcars.campaign.service.opening import NO_CAMPAIGN
 from boxcars.campaign.views.outcomes import Outcome
 from boxcars.core.upkeep import require_own_upkeep
 from boxcars.errors import Command, Mention, NotAllowed, Refusal

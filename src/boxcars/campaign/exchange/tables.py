@@ -6,7 +6,8 @@ import msgspec
 
 from boxcars.campaign.campaign import Campaign
 from boxcars.campaign.exchange.imported import Imported
-from boxcars.campaign.service.builder import NO_CAMPAIGN, EntryBuilder
+from boxcars.campaign.service.builder import EntryBuilder
+from boxcars.campaign.service.opening import NO_CAMPAIGN
 from boxcars.campaign.service.permissions import allow_character
 from boxcars.core.rolls.saving import owner_id
 from boxcars.core.tables.chances import row_chances, span_text

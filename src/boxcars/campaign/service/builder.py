@@ -1,8 +1,8 @@
 """One request's way through the rules: read, permit, prepare, resolve, apply, record."""
 
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -17,11 +17,12 @@ from boxcars.campaign.service.closing import close
 from boxcars.campaign.service.for_each import for_each
 from boxcars.campaign.service.history import History
 from boxcars.campaign.service.lookups import Lookups, named_by
+from boxcars.campaign.service.opening import NO_CAMPAIGN, new_entry, open_table
 from boxcars.campaign.service.rolling import dice_for, make_roll
 from boxcars.campaign.store.entry import Entry
 from boxcars.campaign.store.ledger import Ledger
 from boxcars.dice import GivenDice
-from boxcars.errors import AtTerminal, Command, Refusal, RuleError, WrongDice
+from boxcars.errors import Command, Refusal, RuleError, WrongDice
 from boxcars.kit import Actor, Character, Check, Choice, FollowUp, Reroll, Result, Table
 from boxcars.kit.arguments.params import Param, read_all
 from boxcars.kit.game.asks import count_answer, is_blind
@@ -36,32 +37,20 @@ from boxcars.kit.play.table import CAMPAIGN
 from boxcars.kit.rule.action import Action
 from boxcars.kit.rule.settings import read_settings
 from boxcars.kit.state.actor import GM, private_fields
-from boxcars.kit.state.documents import Documents, Source
+from boxcars.kit.state.documents import Source
 from boxcars.text import quoted
 from boxcars.text.values import read_items
 
-NO_CAMPAIGN = (
-    "That needs a campaign. Make one with ",
-    Command("new", typed="boxcars new NAME"),
-    AtTerminal(", or name one with -c FILE"),
-    ".",
-)
 
-
-def open_table(rulebook: Rulebook, ledger: Ledger, source: Source, entry: int, by: Actor) -> Table:
-    def would_work(follow_up: FollowUp, choice: Choice) -> bool:
-        trial = EntryBuilder(rulebook, ledger, source, ledger.latest() + 1, GM, sheetless=False)
-        try:
-            trial.begin(Request(choice.action, choice.arguments, answering=follow_up.id))
-        except Refusal:
-            return False
-        return True
-
-    documents = Documents(source)
-    own = rulebook.of_campaign(documents)
-    table = Table(documents, own.working(own.used()), entry, by, rulebook.core)
-    table.would_work = would_work
-    return table
+def would_work(
+    rulebook: Rulebook, ledger: Ledger, source: Source, follow_up: FollowUp, choice: Choice
+) -> bool:
+    trial = EntryBuilder(rulebook, ledger, source, ledger.latest() + 1, GM, sheetless=False)
+    try:
+        trial.begin(Request(choice.action, choice.arguments, answering=follow_up.id))
+    except Refusal:
+        return False
+    return True
 
 
 class EntryBuilder:
@@ -77,7 +66,8 @@ class EntryBuilder:
         *,
         sheetless: bool,
     ) -> None:
-        self.table = open_table(rulebook, ledger, source, number, by)
+        trying = partial(would_work, rulebook, ledger, source)
+        self.table = open_table(rulebook, source, number, by, trying)
         self.rulebook = rulebook = rulebook.of_campaign(self.table.documents)
         self._source = source
         self.table.commands = Lookups(rulebook, self.table, self._prepare_aside)
@@ -409,14 +399,3 @@ def _refuse_unused_rules(
         for rule in rulebook.working():
             if unknown & {param.name for param in action.params([rule])}:
                 raise _not_in_use(rule.name)
-
-
-def new_entry(number: int, campaign: Mapping[str, Any], by: Actor) -> Entry:
-    return Entry(
-        number=number,
-        time=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
-        session=campaign["session"],
-        round=campaign["round"],
-        by=by.name,
-        action="",
-    )

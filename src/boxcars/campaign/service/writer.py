@@ -2,11 +2,10 @@
 
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
-from boxcars.campaign.service.builder import EntryBuilder
 from boxcars.campaign.store.database import Database
 from boxcars.campaign.store.entry import Entry
 from boxcars.campaign.store.ledger import Ledger, RequestKey
@@ -14,6 +13,9 @@ from boxcars.errors import Refusal
 from boxcars.kit.state.actor import Actor
 from boxcars.odds import progress
 from boxcars.text.values import read_text
+
+if TYPE_CHECKING:
+    from boxcars.campaign.service.builder import EntryBuilder
 
 QUICK_SECONDS = 0.1
 """Work that took less processor time than this is done again under the lock at once."""
@@ -63,7 +65,10 @@ class Writer:
             return work()
 
     def write(
-        self, build: Callable[[], EntryBuilder], key: RequestKey | None, then: Callable[[Entry], T]
+        self,
+        build: Callable[[], "EntryBuilder"],
+        key: RequestKey | None,
+        then: Callable[[Entry], T],
     ) -> T:
         """`then` is given the entry while its transaction is still open."""
         tries = 0

@@ -9,7 +9,6 @@ from boxcars.rules.xceptional.matchup import (
     PAIR_OF,
     Matchup,
     Rating,
-    Stance,
     critical_factor,
     matchup,
     skill_of,
@@ -17,7 +16,14 @@ from boxcars.rules.xceptional.matchup import (
     usual_trait,
 )
 from boxcars.rules.xceptional.repeats import offer_attack, offer_defence, take_repeat
-from boxcars.rules.xceptional.sheet import XceptionalSheet, can_fight, pool_named, rule, stands
+from boxcars.rules.xceptional.sheet import (
+    Stance,
+    XceptionalSheet,
+    can_fight,
+    pool_named,
+    rule,
+    stands,
+)
 from boxcars.text import same
 
 Player = Annotated[Character, Arg("The player's character, who always rolls.")]

@@ -8,8 +8,8 @@ import msgspec
 from boxcars.errors import Command, Setting
 from boxcars.kit import Arg, Character, Choice, FollowUp, Refusal, Table, harm
 from boxcars.rules.xceptional.healing import POOLS
-from boxcars.rules.xceptional.matchup import Stance
 from boxcars.rules.xceptional.sheet import (
+    Stance,
     XceptionalSettings,
     XceptionalSheet,
     can_fight,

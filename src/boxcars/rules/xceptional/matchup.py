@@ -1,15 +1,13 @@
 """Which skills and Trait meet in a roll (X10), worked out from plain numbers."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
 from boxcars.kit import Character, Refusal, Scores
-from boxcars.rules.xceptional.sheet import XceptionalSheet
+from boxcars.rules.xceptional.sheet import Stance, XceptionalSheet
 from boxcars.text import find, listed, near, quoted, same
-
-Stance = Literal["attack", "defend"]
 
 
 class Pair(NamedTuple):

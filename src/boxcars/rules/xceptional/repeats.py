@@ -5,8 +5,7 @@ from typing import Annotated
 
 from boxcars.errors import NotAllowed
 from boxcars.kit import Arg, Character, Choice, FollowUp, Refusal, Table
-from boxcars.rules.xceptional.matchup import Stance
-from boxcars.rules.xceptional.sheet import rule, stands
+from boxcars.rules.xceptional.sheet import Stance, rule, stands
 
 REPEAT = "repeat roll"
 _WAIVE = "xceptional.waive"

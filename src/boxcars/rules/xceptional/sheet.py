@@ -18,6 +18,8 @@ from boxcars.kit import (
 )
 from boxcars.text import pick, quoted
 
+Stance = Literal["attack", "defend"]
+
 
 def is_out(pools: Mapping[str, int]) -> bool:
     return any(left <= 0 for left in pools.values())

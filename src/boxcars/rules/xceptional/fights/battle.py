@@ -14,8 +14,8 @@ from boxcars.rules.xceptional.fights.positions import Bits, Layout, Pools
 from boxcars.rules.xceptional.fights.rolls import Aim, Turns
 from boxcars.rules.xceptional.fights.sides import pools_of
 from boxcars.rules.xceptional.hits import Chooser, usual_pool
-from boxcars.rules.xceptional.matchup import Stance, critical_factor, matchup
-from boxcars.rules.xceptional.sheet import XceptionalSheet
+from boxcars.rules.xceptional.matchup import critical_factor, matchup
+from boxcars.rules.xceptional.sheet import Stance, XceptionalSheet
 
 MAX_LIFE = 2_000
 _REMEMBERED = 50_000

@@ -8,7 +8,7 @@ from boxcars.kit import GivenDice, Table, luck_of
 from boxcars.odds.solver import PASS, Chance, Decision, Turn
 from boxcars.rules.xceptional.check import FiveByFive, faces_by_grade
 from boxcars.rules.xceptional.hits import CONSEQUENCES
-from boxcars.rules.xceptional.matchup import Stance
+from boxcars.rules.xceptional.sheet import Stance
 
 
 class Ending(NamedTuple):
