@@ -1,21 +1,47 @@
-"""Whole commands: one against importing d20 and rolling 3d6, and some in 5e against basic."""
+"""Whole commands: the everyday ones against importing d20 and rolling 3d6, and some in 5e against basic."""
 
 import os
+import resource
+import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 RUNS = 40
+GOAL = 0.6
 BOXCARS = str(Path(sys.executable).with_name("boxcars"))
+LIBRARIES = "import gc, os; gc.disable(); import msgspec, pathlib, sqlite3; os._exit(0)"
+PREPARING = [
+    "new Benchmark --game 5e",
+    "add Odo --abilities 'DEX 14' --counters 'Level 5, HP 999, AC 16'",
+    "add Ogre --monster --counters 'HP 9999, AC 11'",
+    "save sword '1d20+5 >= @target.AC' --damage 1d8+3 --as Odo",
+    "turns start",
+]
+ALONE = ["vsd6 roll --pool 3", "roll 3d6", "odds 3d6"]
+IN_A_CAMPAIGN = [
+    "vsd6 roll --pool 3",
+    "roll 3d6",
+    "roll 1d20+5",
+    "roll Stealth --as Odo",
+    "roll sword --as Odo --at Ogre",
+    "next",
+    "hurt Ogre 1",
+    "undo",
+    "party",
+    "sheet Odo",
+    "log",
+    "odds 3d6",
+]
 
 
 def seconds(command: list[str], environment: dict[str, str]) -> float:
-    start = time.perf_counter()
+    """Of processor time, which other work on the machine sways least."""
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
 def medians_of(cases: list[tuple[list[str], dict[str, str]]]) -> list[float]:
@@ -28,17 +54,21 @@ def against_d20(clean: dict[str, str]) -> None:
         bare, playing = (clean | {"XDG_DATA_HOME": f"{folder}/{name}"} for name in "ab")
         if sys.platform != "linux":
             bare["BOXCARS_HOME"], playing["BOXCARS_HOME"] = f"{folder}/a", f"{folder}/b"
-        seconds([BOXCARS, "new", "Benchmark"], playing)
-        roll = [BOXCARS, "vsd6", "roll", "--pool", "3"]
+        for line in PREPARING:
+            seconds([BOXCARS, *shlex.split(line)], playing)
+        python = os.environ["D20_PYTHON"]
         cases = {
-            "d20": ([os.environ["D20_PYTHON"], "-c", "import d20; d20.roll('3d6')"], clean),
-            "boxcars, no campaign": (roll, bare),
-            "boxcars, logged in a campaign": (roll, playing),
+            "d20": ([python, "-c", "import d20; d20.roll('3d6')"], clean),
+            "Only importing what boxcars stands on": ([sys.executable, "-c", LIBRARIES], clean),
+            **{f"{line}, with no campaign": ([BOXCARS, *line.split()], bare) for line in ALONE},
+            **{line: ([BOXCARS, *line.split()], playing) for line in IN_A_CAMPAIGN},
         }
         medians = medians_of([*cases.values()])
-    print(f"Median of {RUNS} interleaved runs. Goal: a ratio of 1 or less.")
-    for name, median in zip(cases, medians, strict=True):
-        print(f"{name:32}{median * 1000:7.0f} ms{median / medians[0]:7.2f}")
+    print(f"Median processor time of {RUNS} interleaved runs. Goal: a ratio of {GOAL} or less.")
+    for (name, (command, _)), median in zip(cases.items(), medians, strict=True):
+        ratio = median / medians[0]
+        missed = "  missed" * (command[0] == BOXCARS and ratio > GOAL)
+        print(f"{name:40}{median * 1000:7.0f} ms{ratio:7.2f}{missed}")
 
 
 def against_basic(clean: dict[str, str]) -> None:

@@ -7,7 +7,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from platformdirs import user_data_path
 
+from boxcars.campaign import home
 from boxcars.campaign.rulebook import COMMANDS
 from boxcars.cli.tree import WRITTEN
 from tests.table import boxcars, every_command
@@ -189,15 +191,50 @@ def test_shell_completion(night, words, expected):
     assert out.splitlines() == [f"plain,{word}" for word in expected]
 
 
-def test_a_roll_loads_nothing_heavy():
+HEAVY = "click rich prompt_toolkit litestar openpyxl discord matplotlib asyncio gmpy2 shutil"
+NOT_FOR_A_ROLL = (
+    "fractions random boxcars.odds.distribution boxcars.scripts boxcars.core.rolls.attacks "
+    "boxcars.core.rolls.moves boxcars.core.tables.check boxcars.kit.scripts.scripted"
+)
+
+
+@pytest.mark.parametrize(
+    ("line", "unused"),
+    [
+        ("vsd6 roll", f"{NOT_FOR_A_ROLL} boxcars.notation"),
+        ("--json roll 1d20+5 --as Ava", NOT_FOR_A_ROLL),
+        ("party", f"{NOT_FOR_A_ROLL} boxcars.campaign.service.builder"),
+        ("odds 3d6", "html boxcars.cli.output.plot boxcars.core.rolls.moves"),
+    ],
+)
+def test_a_command_loads_nothing_heavy(night, line, unused):
     code = (
-        "import sys; from boxcars.cli.app import run; run(['vsd6', 'roll']); "
+        f"import sys; from boxcars.cli.app import run; assert not run({line.split()}); "
         "print(*sys.modules, file=sys.stderr)"
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
-    heavy = {"rich", "prompt_toolkit", "litestar", "openpyxl", "discord", "matplotlib", "asyncio"}
     assert "boxcars.rules.vsd6" in loaded.split()
-    assert not {*heavy, "gmpy2"} & set(loaded.split())
+    assert not set(f"{HEAVY} {unused}".split()) & set(loaded.split())
+
+
+def test_a_rule_of_ones_own_is_tidied_up_after(night, tmp_path):
+    (rule := tmp_path / "mine.py").write_text(
+        "import atexit\nfrom boxcars.kit import Rule\n"
+        "rule = Rule('mine', 'Mine')\natexit.register(print, 'Tidied')\n"
+    )
+    ran = subprocess.run(
+        [BOXCARS, "roll", "3", "--rule-file", rule], capture_output=True, text=True
+    )
+    assert ran.stdout.split()[-1] == "Tidied"
+
+
+@pytest.mark.parametrize("data", [None, "", "/data", "data"])
+def test_the_data_folder_is_the_systems_own(monkeypatch, data):
+    monkeypatch.delenv("BOXCARS_HOME")
+    monkeypatch.delenv("XDG_DATA_HOME", raising=False)
+    if data is not None:
+        monkeypatch.setenv("XDG_DATA_HOME", data)
+    assert home.folder() == user_data_path("boxcars", appauthor=False)
 
 
 def test_no_rule_can_take_a_commands_name():

@@ -10,7 +10,6 @@ from boxcars.formula.base import Formula
 from boxcars.formula.plain import DiceFormula
 from boxcars.notation.limits import check_depth
 from boxcars.notation.odds import distributions
-from boxcars.notation.odds.alternatives import samples_within
 from boxcars.odds import Distribution, progress
 from boxcars.odds.budget import longer_wait
 from boxcars.odds.simulation import check_samples, simulate
@@ -35,6 +34,8 @@ def simulated(
 ) -> list[Distribution[Any]]:
     """The share of `samples` rolls of each that gave each result."""
     check_depth(depth)
+    from boxcars.notation.odds.alternatives import samples_within
+
     check_samples(samples)
     # A sampler may hold all that was worked out to find the best choices, so few are kept.
     sampler = lru_cache(4)(lambda one: one.sampler(depth, seed, _PILOT_SECONDS / len(formulas)))

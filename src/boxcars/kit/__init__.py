@@ -1,5 +1,7 @@
 """What a rule is made of. A rule of your own imports from here alone."""
 
+from typing import TYPE_CHECKING
+
 from boxcars.dice import Dice, Die, GivenDice, Handful, RandomDice, ShownDie
 from boxcars.dice.sources import only_given
 from boxcars.errors import Refusal
@@ -21,11 +23,15 @@ from boxcars.kit.play.report import Chart, Charts, Grid, Offer, Report
 from boxcars.kit.play.table import Harm, Table
 from boxcars.kit.rule.lazy_actions import LazyActions
 from boxcars.kit.rule.rule import Rule
-from boxcars.kit.scripts.dice_script import DiceScript
 from boxcars.kit.state.actor import Actor, Private
 from boxcars.kit.state.character import Character, Fact, Part, Settings
 from boxcars.lazy import exported
 from boxcars.text.values import Scores, merged, write_scores
+
+if TYPE_CHECKING:
+    from boxcars.kit.scripts.dice_script import DiceScript
+else:
+    __getattr__ = exported(__name__, {"DiceScript": "scripts.dice_script"})
 
 __all__ = [
     "HP",

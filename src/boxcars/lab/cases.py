@@ -1,6 +1,5 @@
 """From questions to cases, each with its odds."""
 
-import random
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -57,6 +56,8 @@ def work_out(
         [question for question in questions if not question.formula and not question.program],
         lambda one: one.check.odds() if one.check else commands_of(table).odds(one.text, one.flags),
     )
+    import random
+
     seed = random.getrandbits(60) if seed is None else seed
     found = simulated(formulas, depth, samples, seed) if samples else exact(formulas, depth)
     cases: list[Case] = []

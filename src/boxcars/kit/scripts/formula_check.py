@@ -97,12 +97,10 @@ class FormulaCheck(Check[FormulaResult], frozen=True):
 
     def reroll_odds(self, first: FormulaResult) -> "Distribution[Any]":
         grades = self.grades
-        odds: Distribution[Any]
-        odds = (
-            boxcars.odds.Distribution({first.grade: 1})
-            if (first.grade,) == grades[-1:]
-            else self.odds()
-        )
+        if (first.grade,) == grades[-1:]:
+            odds: Distribution[Any] = boxcars.odds.Distribution({first.grade: 1})
+        else:
+            odds = self.odds()
         if odds.numeric:
             return odds.map(lambda total: max(total, first.total or 0))
         least = grades.index(first.grade) if first.grade in grades else 0
