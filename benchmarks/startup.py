@@ -1,4 +1,4 @@
-"""Whole commands: the everyday ones against importing d20 and rolling 3d6, and some in 5e against basic."""
+"""Whole commands: the everyday ones against d20, and some in 5e against basic."""
 
 import os
 import resource
