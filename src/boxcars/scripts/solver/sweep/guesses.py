@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from boxcars.scripts.functions import FUNCTIONS
 from boxcars.scripts.solver.sweep.measures import Measure
+from boxcars.scripts.solver.sweep.streams import StreamWriter
 from boxcars.scripts.solver.sweep.views import faces_of, sizes_of
 from boxcars.scripts.solver.unrolled import Deferred, deferred, named, sources_of
 from boxcars.scripts.values import Anything
@@ -59,7 +60,9 @@ def unguessed(
 def _can_be_met(end: Deferred, pool: Anything) -> bool:
     """Whether a sweep of the pool meets that end. An empty pool's 0 must come after every face."""
     inside = end.arguments[0]
-    if named(inside, "sets") or set(sources_of(end)).isdisjoint(sources_of(pool)):
+    if set(sources_of(end)).isdisjoint(sources_of(pool)):
+        return False
+    if not all(map(StreamWriter(end.name == "lowest").can_count, (end, pool))):
         return False
     faces: Anything = faces_of(pool) | faces_of(inside)
     if not all(type(face) is int for face in faces):

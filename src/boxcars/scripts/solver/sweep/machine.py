@@ -93,6 +93,7 @@ class SweepMachine(StreamWriter):
         limit = min(inf if cap is None else cap, bounds[1] + 1 if bounds else inf)
         is_narrow = limit <= 2 * measures.HIGHEST_CAP or (bounds and bounds[0] == bounds[1])
         scores = measure.scores
+        is_narrow = is_narrow and measures.only_rises(scores)
         if scores and not (self._weighs and (not is_narrow or _is_shared(scores))):
             amounts, scores = [*amounts, *self._of_scores(scores)], ()
         if amounts and is_narrow and not readers and min([one.low for one in amounts]) >= 0:
