@@ -17,6 +17,7 @@ from boxcars.notation import tree as dice_text
 from boxcars.notation.tree import Condition, Count, Keep, Number, Term
 from boxcars.odds import costs
 from boxcars.odds.budget import Budget, OverBudget
+from boxcars.odds.operators import COMPARISONS
 from boxcars.scripts import building, tree
 from boxcars.scripts.functions import FUNCTIONS
 from boxcars.scripts.kinds import POOLS, Inference
@@ -103,7 +104,7 @@ class Program:
         self._fixed: dict[int, tree.Node] = {}
         self._wanted: list[str] = []
         # Dice whose name is read just once can stand in its place, where the kernels can take them.
-        # So can a count of dice that is only the number of some others, which those then bring.
+        # So can a reading of a pool, if it is then one with others, or the number of some dice.
         self._uses, self._counts = _uses(script) if script.slots else (Counter(), set())
         self.kinds.functions[MAIN] = script.result_kinds
         self.functions[MAIN] = LoweredFunction((), self._lowered(script.root))
@@ -188,7 +189,7 @@ class Program:
     def _let(self, node: tree.Let) -> tree.Node:
         names, values = [], []
         for name, value in zip(node.names, map(self._lowered, node.values), strict=True):
-            is_wanted = tree.is_plain(value) or (is_count(value) and name.slot in self._counts)
+            is_wanted = tree.is_plain(value) or (_is_reading(value) and name.slot in self._counts)
             may_move = is_wanted and self._uses[name.slot] == 1
             if value_of(value) is None and not (may_move and len(self._fixed) < _MOST_MOVED):
                 self._fixed.pop(name.slot, None)
@@ -317,7 +318,7 @@ class Program:
 def _uses(script: tree.Script) -> tuple[Counter[int], set[int]]:
     """How often each slot is read. In a choice or a `repeat`, it may be read again and again.
 
-    With that come the slots that are read for a number of dice.
+    With that come the slots that are read for a number of dice, or as terms of a sum of readings.
     """
     uses, counts = Counter[int](), set[int]()
     for body in (script.root, *(one.body for one in script.definitions.values())):
@@ -328,7 +329,28 @@ def _uses(script: tree.Script) -> tuple[Counter[int], set[int]]:
                 uses.update(free_slots(node.body))
             elif isinstance(node, tree.VariableDice):
                 counts.update(free_slots(node.parts[0]))
+            elif isinstance(node, tree.Apply) and node.name in ("+", *COMPARISONS):
+                terms = [one for one in map(_bare, node.arguments) if value_of(one) is None]
+                if len(terms) > 1:
+                    counts.update([one.slot for one in terms if type(one) is tree.Name])
     return uses, counts
+
+
+def _bare(term: tree.Node) -> tree.Node:
+    """Without any sign, fixed factor or `total`."""
+    while isinstance(term, tree.Apply) and term.name in ("-", "*", "total"):
+        inside = [one for one in term.arguments if value_of(one) is None]
+        if len(inside) != 1:
+            break
+        (term,) = inside
+    return term
+
+
+def _is_reading(node: tree.Node) -> bool:
+    if isinstance(node, tree.Apply) and node.name == "floor":
+        return type(node.arguments[0]) is tree.Name or _is_reading(node.arguments[0])
+    is_end = isinstance(node, tree.Apply) and node.name in ("highest", "lowest")
+    return is_end or is_count(node) or isinstance(node, tree.DrawCards)
 
 
 def _name(slot: int) -> tree.Name:

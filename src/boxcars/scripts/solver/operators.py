@@ -13,7 +13,7 @@ from boxcars.scripts.solver.formulas import ColumnStep
 from boxcars.scripts.solver.lowering import value_of
 from boxcars.scripts.solver.rolls import RollCompiler, is_brought, is_dice_text
 from boxcars.scripts.solver.usage import Thresholds, thresholds_in
-from boxcars.scripts.tree import Apply, Name, Node
+from boxcars.scripts.tree import Apply, DrawCards, Name, Node
 
 _MEASURES = ("count", "total", "straight", "beats")
 
@@ -58,6 +58,7 @@ class OperatorCompiler(RollCompiler, ABC):
             is_pool = FUNCTIONS[node.name].gives in ("dice", "pool")
         else:
             is_pool = node.slot in self.usage.as_dice if type(node) is Name else is_brought(node)
+            is_pool = is_pool or (isinstance(node, DrawCards) and value_of(node.number) != 1)
         return is_pool and self.program.inference.of(node) == kinds.POOL
 
     def _measures(self, node: Node, factor: int = 1) -> list[tuple[int, Apply]] | None:

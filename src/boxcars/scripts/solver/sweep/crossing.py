@@ -5,9 +5,10 @@ is left of each supply. A weight may be many weights side by side: one for each 
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import compress, count, product
+from functools import reduce
+from itertools import chain, compress, count, product
 from math import gcd, inf, prod
-from operator import add, mul
+from operator import add, mul, or_
 from typing import TypeAlias
 
 from boxcars.errors import Refusal, TooLarge
@@ -232,10 +233,19 @@ class _Crossing:
                 for (_, reached, factor), (_, to, way) in product(*none[left := key % stride]):
                     to += key - left + reached
                     after[to] = get(to, 0) + (weight * factor * way << lift)
+        self._lifted += lift
         if lift:
-            self._lifted += lift
             self._closed = {key: weight << lift for key, weight in self._closed.items()}
+            self._lower(after, self._closed)
         return after
+
+    def _lower(self, *tables: _Ways) -> None:
+        """Give back the slots at the low end that no weight has come to use."""
+        used = reduce(or_, chain(*[table.values() for table in tables]), 0)
+        if empty := max(0, (used & -used).bit_length() - 1) // self._slot * self._slot:
+            self._lifted -= empty
+            for table in tables:
+                table.update(zip(table, [one >> empty for one in table.values()], strict=True))
 
     def _close(self, keys: Sequence[int]) -> None:
         """The dice that are left can fall as they will."""

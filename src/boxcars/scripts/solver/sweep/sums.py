@@ -7,7 +7,7 @@ from math import log2, prod
 from operator import mul
 from typing import TypeAlias
 
-from boxcars.odds import costs
+from boxcars.odds import costs, gmp
 from boxcars.odds.budget import check_bits
 from boxcars.odds.falls import fall_count, falls
 from boxcars.odds.sums import polynomial
@@ -21,6 +21,7 @@ from boxcars.scripts.solver.unrolled import LikeDice
 Terms: TypeAlias = dict[int, int]
 
 _FEW_LAYERS = 12
+_BYTES_WORTH_GMP = 8_000_000
 
 
 def score_marks(
@@ -170,7 +171,8 @@ class Sums:
     def _packed(self, alike: dict[tuple[tuple[int, int], ...], int]) -> Terms:
         """Keep the ways side by side in a long number, where one more die is a few shifts."""
         width, size = int(self._bits) // 8 + 1, self._uncapped_size
-        layers = {0: 1}
+        is_long = size * width * sum(alike.values()) * self._layers > _BYTES_WORTH_GMP
+        layers = {0: gmp.library().mpz(1) if is_long else 1}
         # Dice that reach no cap, and that move the least, go first, while there is little to move.
         for terms, count in sorted(alike.items(), key=lambda item: item[0][-1]):
             moves = [(key - key % size, key % size * width * 8, way) for key, way in terms]
@@ -184,6 +186,6 @@ class Sums:
                 layers = after
         found: Terms = {}
         for layer, packed in layers.items():
-            ways = polynomial.unpack(packed, width, packed.bit_length() // (8 * width) + 1)
+            ways = polynomial.unpack(int(packed), width, packed.bit_length() // (8 * width) + 1)
             found.update(compress(enumerate(ways, layer), ways))
         return found
