@@ -255,6 +255,8 @@ FUNCTIONS = {
     "pick": 'def pick(left) = let r = 1d3; if left = 0 then r else choose m from "keep", "roll"; '
     'if m = "keep" then r else pick(left - 1)',
     "points": "def points(s, face, k) = if face = 1 then s + k else s + face * (k // n) - 1",
+    "tallies": "def tallies(s, face, k) = if face = 3 then s else "
+    "{up: s.up + k * s.top, down: if k > 1 then s.down - face else s.down, top: min(2, face)}",
     "latest": "def latest(s, face, k) = if k >= 2 then face else min(s + 1, 3)",
     "step": "def step(s, face, a, b) = {sum: s.sum + (face - s.last) * max(a - b, 0), last: face}",
 }
@@ -339,8 +341,14 @@ class PoolWriter(Writer):
             lambda: f"min(2, {self.pick('count', 'straight', 'highest')}({pool()}))",
             lambda: self.pick(f"beats({pool()}, {pool()})", self.step(pool(), pool())),
             lambda: self.walk(self.pick("points", "latest"), pool()),
+            lambda: self.tallies(pool()),
             *self.numbers[1:],
         )
+
+    def tallies(self, pool):
+        self.functions.append("tallies")
+        walk = f"by_face(tallies, {{up: 1, top: 0, down: n}}, {pool})"
+        return f"(let r = {walk}; r.up * r.down + r.top)"
 
     def walk(self, function, pool):
         self.functions.append(function)

@@ -9,6 +9,7 @@ import pytest
 
 from boxcars.errors import Refusal
 from boxcars.formula import read
+from boxcars.odds import gmp
 from boxcars.scripts.odds import script_odds
 from boxcars.scripts.solver.sweep import crossing, joint_odds, layout, observer
 from tests.scripts.generated import (
@@ -99,7 +100,7 @@ def take_another_way(patch, seed):
     patch.setattr(observer, "_MANY_MEASURES", coin([2, 6]))
     patch.setattr(observer, "_FEW_GUESSES", coin([1, 1, 99]))
     patch.setattr(crossing, "_FEW_STATES", coin([1, 4]))
-    patch.setattr(crossing._Crossing, "_is_worth_gmp", lambda *_: coin([True, False, False]))
+    patch.setattr(gmp, "whole", lambda _: coin([int, int, gmp.library().mpz]))
     patch.setattr(crossing, "_MANY_SUMS", 999)
     patch.setattr(crossing, "_cheapest", lambda *own: coin([n for n in range(3) if own[n] < inf]))
     patch.setattr(layout, "_are_many", lambda *_: coin([True, False, False]))

@@ -290,5 +290,10 @@ def crossing(moves: float, bits: float, states: int) -> float:
     return 5_000 * bool(states) + states * 700 + moves * (250 + bits / 14)
 
 
+def long_moves(moves: float, bits: float) -> float:
+    """The share of a sweep's cost that quicker arithmetic could save."""
+    return moves * max(0, bits - 700) / 25
+
+
 def crossing_packed(moves: float, bits: float, states: int) -> float:
     return 10_000 * bool(states) + states * 2_000 + moves * (280 + bits / 16)

@@ -187,11 +187,27 @@ class Compiler(OperatorCompiler):
 
     def _by_face(self, node: tree.ByFace, so_far: int) -> ColumnStep:
         start = self.observed(self.value(node.start, so_far in self.usage.as_dice))
-        step = formulas.fixed(self._callee.stepper(node.step), False)
+        step = self._callee.stepper(node.step)
         pools = [self.value(pool, as_dice=True) for pool in node.pools]
         is_numeric = node.step not in self.usage.as_dice and self._is_numeric(so_far)
         name = "by_face_down" if node.downward else "by_face"
-        return self.observed(self.function(name, [step, start, *pools], node.at), is_numeric)
+        walk = self.function(name, [formulas.fixed(step, False), start, *pools], node.at)
+        names = names_in(node.start.layout) if isinstance(node.start, tree.RecordOf) else ()
+        layouts = [set(names_in(one)) for one in self.program.script.layouts]
+        is_sure = [one for one in layouts if one >= set(step.tallies)] == [set(names)]
+        if not step.tallies or not is_sure or not walk.waits_on:
+            return self.observed(walk, is_numeric)
+        # Each tally is a measure of its own, so that a sweep need not keep it in its state.
+        walk, places = self.stored(walk), tuple([1 + names.index(one) for one in step.tallies])
+        asked = [("less tallies", places), *[("tally of", place) for place in places]]
+        rest, *tallies = (
+            self.observed(self.function(how, [walk, formulas.fixed(which, False)], node.at))
+            for how, which in asked
+        )
+        fields = [formulas.mapped(itemgetter(at), [rest]) for at in range(1 + len(names))]
+        for place, tally in zip(places, tallies, strict=True):
+            fields[place] = tally
+        return formulas.zipped(fields)
 
     def _branches(self, node: tree.If, as_dice: bool, is_last: bool) -> ColumnStep:
         """A condition that needs steps starts a branching of its own, inside the last branch."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from operator import getitem
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -63,6 +64,8 @@ class FaceStep(Struct, frozen=True, eq=False):
     run: Callable[..., Anything]
     summary: Callable[[Anything, Face], Anything]
     adds: bool
+    tallies: tuple[str, ...]
+    """The fields of a record that it only adds to."""
     caps: tuple[int | None, ...]
 
 
@@ -85,6 +88,10 @@ def _by_face(step: FaceStep, so_far: Anything, *rolled: FallenDice, way: int = 1
     return so_far
 
 
+def less_tallies(record: tuple[Anything, ...], places: Sequence[int]) -> tuple[Anything, ...]:
+    return tuple([0 if at in places else value for at, value in enumerate(record)])
+
+
 def _compared(pool: FallenDice, bar: FallenDice, sign: str) -> FallenDice:
     return pools.only(pool, FUNCTIONS[f"test {sign}"].apply([bar]))
 
@@ -105,6 +112,8 @@ _FUNCTIONS = FUNCTIONS | {
     "by_face_down": Function(partial(_by_face, way=-1), ("made", "made", "pool"), "made"),
     "compared": Function(_compared, ("pool", "pool", "made"), "dice"),
     "widest": Function(_widest, ("pool",), "dice"),
+    "tally of": Function(getitem, ("made",), "number"),
+    "less tallies": Function(less_tallies, ("made",), "made"),
     "unread": Function(lambda value: value, ("made",), "made"),
     "weighted": Function(_weighted, ("made",), "number"),
 }

@@ -4,7 +4,7 @@ A key holds, as digits of one number, the sums outside the state, the state's ow
 is left of each supply. A weight may be many weights side by side: one for each value of a sum.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from itertools import chain, compress, count, product
 from math import gcd, inf, prod
@@ -16,9 +16,10 @@ from boxcars.odds import costs, gmp
 from boxcars.odds.budget import Budget, check_bits, check_cases
 from boxcars.odds.sums import polynomial
 from boxcars.scripts.solver.sweep.layout import Stop, SweepLayout
-from boxcars.scripts.solver.sweep.machine import SUM_BITS, MachineState, SweepMachine
+from boxcars.scripts.solver.sweep.machine import SUM_BITS, SweepMachine
 from boxcars.scripts.solver.sweep.measures import Bounds, JointOdds, Measure, sources_read
 from boxcars.scripts.solver.sweep.packing import PackedCounts, mean_bits
+from boxcars.scripts.solver.sweep.program import MachineState
 from boxcars.scripts.solver.sweep.stepping import LONGEST_WEIGHT, STATES, StepRow, StepTable
 from boxcars.scripts.solver.sweep.supplies import OneKind, SupplyMove
 from boxcars.scripts.solver.sweep.views import Batch
@@ -29,7 +30,6 @@ _Moves: TypeAlias = dict[int, list[list[SupplyMove]]]
 _STILL = [(0, 0, 1)]
 # With fewer states than this, it is not worth asking how else their ways could be held.
 _FEW_STATES = 12
-_SHORT, _BITS_WORTH_GMP = 700, 3e7
 # A sum with this many values may yet prove better to pack than the counts of dice.
 _MANY_SUMS = 16
 
@@ -76,7 +76,7 @@ class _Crossing:
         has_fixed = any(view.fixed for view in machine.views)
         self._empty = self._stride - 1 if is_counted and not has_fixed else -1
         self._unit = self._choices = 0
-        self._is_long = False
+        self._whole: Callable[[int], int] = int
         self._packed: PackedCounts | None = None
         self._closed: _Ways = {}
         # How far the weights have been shifted up, so that a sum can go down.
@@ -86,11 +86,11 @@ class _Crossing:
     def cross(self, place: int, stop: Stop) -> None:
         if len(self.ways) >= _FEW_STATES and not self._packed and not self._unit:
             self._choose_a_form(place)
-        if not self._is_long and self._is_worth_gmp(len(self._layout.stops) - place):
-            self._is_long = True
-            self.ways = dict(
-                zip(self.ways, map(gmp.library().mpz, self.ways.values()), strict=True)
-            )
+        if self._whole is int and (self._packed or self._unit or self._layout.digits.size > 1):
+            moves = len(self.ways) * (self._packed.slots if self._packed else 10)
+            later = len(self._layout.stops) - place
+            self._whole = gmp.whole(costs.long_moves(moves * later, mean_bits(self.ways)))
+            self.ways = dict(zip(self.ways, map(self._whole, self.ways.values()), strict=True))
         self._steps.meet(stop, self._unit)
         if self._packed and self._packed.ends_at(place) and not self._machine.summary:
             after = self._packed.across_the_last(place, self.ways, self._steps)
@@ -103,13 +103,6 @@ class _Crossing:
         settled, stride, empty = self._steps.settled, self._stride, self._empty
         if keys := [k for k in self.ways if k // stride % STATES in settled or k % stride == empty]:
             self._close(keys)
-
-    def _is_worth_gmp(self, faces: int) -> bool:
-        """It is several times as quick on long numbers, but takes a while to load."""
-        if not (self._packed or self._unit or self._layout.digits.size > 1):
-            return False
-        bits, moves = mean_bits(self.ways), self._packed.slots if self._packed else 10
-        return bits > _SHORT and bits * len(self.ways) * moves * faces > _BITS_WORTH_GMP
 
     def _alike(self, stop: Stop) -> tuple[_Ways, _Ways]:
         """One state takes the ways of all that step alike. The rest is for when no die shows."""

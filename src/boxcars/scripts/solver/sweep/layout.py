@@ -6,7 +6,7 @@ from itertools import groupby
 from math import comb, log2
 from typing import NamedTuple, TypeVar
 
-from boxcars.odds import costs
+from boxcars.odds import costs, gmp
 from boxcars.odds.budget import Budget
 from boxcars.scripts.solver.sweep import supplies
 from boxcars.scripts.solver.sweep.machine import SweepMachine
@@ -100,10 +100,12 @@ class SweepLayout:
         found: list[DiceSupply] = []
         decks: dict[LikeDice, list[Batch]] = {}
         channels: dict[frozenset[int], list[tuple[dict[Trail, int], int]]] = {}
+        long = (self.digits.size - 1) * self.bits / 2
+        unit = gmp.whole(costs.products(len(self.stops), long, long))(1)
         for index, (batch, marks) in enumerate(self._dice):
             die: dict[Trail, int] = Counter()
             for (sums, entries), way in marks.items():
-                die[_trail(entries)] += way << self.digits.key(index, sums) * self.bits
+                die[_trail(entries)] += way * unit << self.digits.key(index, sums) * self.bits
             if batch.source.drawn:
                 decks.setdefault(family_of(batch.source)[0], []).append(batch)
             else:
@@ -116,7 +118,7 @@ class SweepLayout:
         plain = [one for one in found if isinstance(one, supplies.OneKind) and self._is_even(one)]
         if len(plain) == len(found) > 0 and not self._machine.is_ordered:
             most = max(plain, key=lambda one: one.count)
-            parts = len(self._machine.program.start()) + len(found) - 1
+            parts = len(self._machine.program.start()) + len(found) - 1 + self._machine.keeps_all
             if _has_few_orders(most.count, len(self.stops), parts):
                 found[found.index(most)] = supplies.InOrder(most)
         return found
@@ -159,7 +161,14 @@ class SweepLayout:
             return max([-(-cap // own) for cap, own in zip(caps, digits, strict=True) if own])
 
         cap = max(map(enough, emits), default=0)
-        if _are_many([n for _, n in dice], cap, 0 if self._machine.closes else len(self.stops)):
+        # Dice that explode are as many more.
+        sizes = [
+            n * max([emit // min(emits) for one in die for _, emit in one], default=1)
+            if len(emits) == 1
+            else n
+            for die, n in dice
+        ]
+        if _are_many(sizes, cap, 0 if self._machine.closes else len(self.stops)):
             return supplies.ManyKinds(dice, enough, self._emit_bits, self._budget)
         if len(dice) == 1 and supplies.OneKind.fits(dice[0][0]):
             return supplies.OneKind(*dice[0], drawn=False)

@@ -3,20 +3,24 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from math import inf
-from operator import itemgetter
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from boxcars.scripts.solver import unrolled
 from boxcars.scripts.solver.sweep import measures, views
 from boxcars.scripts.solver.sweep.measures import Bounds, Measure, Scores
-from boxcars.scripts.solver.sweep.program import ENDLESS, StepNode
+from boxcars.scripts.solver.sweep.program import (
+    ENDLESS,
+    MachineState,
+    StateReader,
+    StepNode,
+    state_part,
+)
 from boxcars.scripts.solver.sweep.streams import Stream, StreamWriter
 from boxcars.scripts.solver.sweep.views import DieView, Hand, faces_of, per_die, sizes_of
+from boxcars.scripts.solver.sweep.walks import Walks
 from boxcars.scripts.solver.unrolled import Deferred, LikeDice, named
 from boxcars.scripts.values import Anything, Face, FallenDice, pool_of
 
-MachineState: TypeAlias = tuple[Anything, ...]
-_Reader: TypeAlias = Callable[[MachineState], Anything]
 # Sums that no node reads are kept outside the state, as digits of this many bits.
 SUM_BITS = 100
 
@@ -36,7 +40,7 @@ class ValueRecipe(NamedTuple):
     this `digit`; and the sum of `scores`, which the machine leaves to the weights of the dice.
     """
 
-    readers: list[tuple[int, _Reader]]
+    readers: list[tuple[int, StateReader]]
     digit: int | None
     scores: Scores
 
@@ -49,9 +53,9 @@ class SweepMachine(StreamWriter):
 
     def __init__(self, asked: Sequence[Measure], bounds: Sequence[Bounds], weighs: bool) -> None:
         super().__init__(measures.direction_of(asked))
-        self.span = 0
-        self.summary: Callable[[MachineState, Anything], Anything] | None = None
-        self._weighs, self._walked = weighs, 0
+        self.span, self.keeps_all = 0, False
+        self._weighs, self._walks = weighs, Walks(self)
+        self._bounds: dict[Deferred, Bounds] = {}
         self._outside: dict[Measure, list[_Amount]] = {}
         readings = [self._reading(*pair) for pair in zip(asked, bounds, strict=True)]
         order = sorted(self._outside, key=lambda one: -self._span(self._outside[one]))
@@ -70,15 +74,14 @@ class SweepMachine(StreamWriter):
             for one, reading in zip(asked, readings, strict=True)
         ]
         self.program.find_caps()
-        if len(self.program.start()) > 1 or self._walked != len(self.views):
-            self.summary = None
+        self.summary = self._walks.summary()
         self.closes = all(node.closes for node in self.program.nodes if node.is_result)
 
     def _span(self, amounts: Sequence[_Amount]) -> int:
         return sum([one.high - one.low for one in amounts])
 
     def _reading(self, measure: Measure, bounds: Bounds) -> ValueRecipe:
-        readers, amounts = list[tuple[int, _Reader]](), list[_Amount]()
+        readers, amounts = list[tuple[int, StateReader]](), list[_Amount]()
         is_alone = len(measure.terms) + bool(measure.scores) == 1
         cap, bounds = (measure.cap, bounds) if is_alone else (None, None)
         for factor, term in measure.terms:
@@ -86,8 +89,11 @@ class SweepMachine(StreamWriter):
                 streams = self.streams(term.arguments[0])
                 size = sizes_of(term.arguments[0])[1]
                 amounts += [self._amount(one, scorer, factor, size) for one in streams]
-            elif named(term, "by_face", "by_face_down", "beats") and self._can_walk(term):
-                self._walk(term, factor, readers, amounts)
+            elif named(term, "beats") and self._can_pair(term):
+                amounts.append(self._beats(term, factor))
+            elif walked := self._walks.read(term):
+                readers.append((factor, walked[0]))
+                amounts += [self._scaled(node, factor) for node in walked[1]]
             else:
                 readers.append((factor, self._reader(term, cap, bounds)))
         limit = min(inf if cap is None else cap, bounds[1] + 1 if bounds else inf)
@@ -147,15 +153,10 @@ class SweepMachine(StreamWriter):
             amounts.append(self._amount(stream, known.__getitem__, 1, node.most))
         return amounts
 
-    def _result(self, inputs: Sequence[StepNode], *starts: Anything) -> tuple[StepNode, list[str]]:
-        node = self.program.node("0", inputs)
-        node.is_result = True
-        return node, [self.program.remembered(node, start) for start in starts]
-
-    def _counter(self, amounts: Sequence[_Amount], cap: int | None, bounds: Bounds) -> _Reader:
+    def _counter(self, amounts: Sequence[_Amount], cap: int | None, bounds: Bounds) -> StateReader:
         """A sum that only rises, and that stops at its cap or is ruled out past its bounds."""
         limit = min(ENDLESS if cap is None else cap, bounds[1] + 1 if bounds else ENDLESS)
-        node, (so_far,) = self._result([one.node for one in amounts], 0)
+        node, (so_far,) = self.program.result([one.node for one in amounts], 0)
         top = self.program.constant(limit)
         node.formula = " + ".join([so_far, *[one.node.name for one in amounts]])
         node.updates = [f"{so_far}_next = {node.name} if {node.name} < {top} else {top}"]
@@ -164,9 +165,9 @@ class SweepMachine(StreamWriter):
         if bounds:
             low, high = map(self.program.constant, bounds)
             node.is_ruled_out = f"{so_far} > {high} or ({node.name}_ended and {so_far} < {low})"
-        return _part(so_far)
+        return state_part(so_far)
 
-    def _reader(self, term: Anything, cap: int | None, bounds: Bounds) -> _Reader:
+    def _reader(self, term: Anything, cap: int | None, bounds: Bounds) -> StateReader:
         pool = term.arguments[0] if named(term, "total", "straight") else None
         if pool is not None and all(type(face) is int for face in faces_of(pool)):
             if term.name == "straight" and (node := self.counts(pool)):
@@ -174,11 +175,13 @@ class SweepMachine(StreamWriter):
             is_end = term.name == "total" and self._is_remembered(pool) and pool.arguments[1] == 1
             if is_end and all(type(face) is int for face in faces_of(pool.arguments[0])):
                 return self._extreme(pool, cap, bounds)
-        pools: dict[Anything, _Reader] = {}
+        pools: dict[Anything, StateReader] = {}
+        if named(term, "total") and _is_widest(end := term.arguments[0]) and end.arguments[1] == 1:
+            self._bounds[end] = bounds
         self._gather(term, pools)
         return partial(_from_pools, term, pools)
 
-    def _extreme(self, end: Deferred, cap: int | None, bounds: Bounds) -> _Reader:
+    def _extreme(self, end: Deferred, cap: int | None, bounds: Bounds) -> StateReader:
         """Remembers the best rank so far, which for the lowest die is its face negated."""
         sign, top = 1 if end.name == "highest" else -1, inf if cap is None else cap
 
@@ -188,16 +191,16 @@ class SweepMachine(StreamWriter):
         ranks = [self.of_each(one, rank) for one in self.streams(end.arguments[0])]
         low, high = sorted([sign * one for one in bounds]) if bounds else (-inf, inf)
         # Ranks under the bounds are all alike, unless an empty pool's 0 must be told from them.
-        node, (best,) = self._result(ranks, -inf if low <= 0 <= high else low - 1)
+        node, (best,) = self.program.result(ranks, -inf if low <= 0 <= high else low - 1)
         name = ranks[0].name if len(ranks) == 1 else f"max({', '.join([r.name for r in ranks])})"
         node.updates = [f"{best}_next = {name} if {name} > {best} else {best}"]
         node.is_deaf = f"{best} >= {self.program.constant(rank(faces_of(end)))}"
         node.is_ruled_out = f"{best} > {self.program.constant(high)}"
-        read = _part(best)
+        read = state_part(best)
         return lambda state: 0 if read(state) == -inf else sign * read(state)
 
-    def _straight(self, dice: StepNode, cap: int | None, bounds: Bounds) -> _Reader:
-        node, (run, best) = self._result([dice], 0, 0)
+    def _straight(self, dice: StepNode, cap: int | None, bounds: Bounds) -> StateReader:
+        node, (run, best) = self.program.result([dice], 0, 0)
         top = self.program.constant(ENDLESS if cap is None else cap)
         self.is_ordered, self.may_lump, last = True, False, [inf]
 
@@ -214,61 +217,42 @@ class SweepMachine(StreamWriter):
         ]
         node.wants, node.is_deaf = lambda cap: [1], f"{best} >= {top}"
         node.is_ruled_out = f"{best} > {self.program.constant(bounds[1] if bounds else ENDLESS)}"
-        return _part(best)
+        return state_part(best)
 
-    def _can_walk(self, term: Deferred) -> bool:
-        if term.name != "beats":
-            is_free = term.arguments[0].adds or self.upward == (term.name == "by_face")
-            return is_free and all(map(self.can_count, term.arguments[2:]))
+    def _can_pair(self, term: Deferred) -> bool:
         is_plain = all(type(face) is int for pool in term.arguments for face in faces_of(pool))
         return is_plain and not self.upward and all(map(self.can_count, term.arguments))
 
-    def _walk(
-        self,
-        term: Deferred,
-        factor: int,
-        readers: list[tuple[int, _Reader]],
-        amounts: list[_Amount],
-    ) -> None:
-        program, pools = self.program, term.arguments[0 if term.name == "beats" else 2 :]
-        inputs = [node for node in map(self.counts, pools) if node]
-        self.may_lump = False
-        if term.name == "beats":
-            self.is_ordered = True
-            # From the top, it remembers how many more dice the first pool has shown.
-            node, (mine, theirs) = program.node("", inputs), [one.name for one in inputs]
-            lead, times = program.remembered(node, 0), program.constant(factor)
-            node.formula = f"{times} * ({theirs} if {theirs} < {lead} else {lead}) * ({lead} > 0)"
-            node.updates = [f"{lead}_next = {lead} + {mine} - {theirs}"]
-            node.ended = f"{theirs}_ended"
-            node.wants = lambda cap: [one.most for one in inputs]
-            wins = factor * min([one.most for one in inputs])
-            amounts.append(_Amount(node, min(0, wins), max(0, wins)))
-            return
-        step, start = term.arguments[:2]
-        shown = frozenset[Face]().union(*map(faces_of, pools))
-        counts = [one.name for one in inputs]
-        call = f"{program.constant(step.run)}(%s, {program.at_face(lambda face: face)}, "
-        call += f"{', '.join(counts)}) if {' or '.join(counts)} else %s"
-        if step.adds and type(start) is int:
-            node = program.node(f"{program.constant(factor)} * ({call % (0, 0)})", inputs)
-            readers.append((factor, lambda state: start))
-            amounts.append(_Amount(node, -1, len(shown) * max([one.most for one in inputs])))
-        else:
-            self.is_ordered = True
-            node, (so_far,) = self._result(inputs, start)
-            node.updates = [f"{so_far}_next = {call % (so_far, so_far)}"]
-            readers.append((factor, _part(so_far)))
-            if all(view and not view.fixed for view in map(views.view_of, pools)):
-                at, self._walked = len(program.looks) - 1, len(set(inputs))
-                self.summary = lambda state, look: step.summary(state[0], look[at])
-        node.wants = lambda cap: [ENDLESS if one is None else one for one in step.caps]
+    def _beats(self, term: Deferred, factor: int) -> _Amount:
+        """From the top, it remembers how many more dice the first pool has shown."""
+        inputs = [node for node in map(self.counts, term.arguments) if node]
+        self.is_ordered, self.may_lump = True, False
+        node, (mine, theirs) = self.program.node("", inputs), [one.name for one in inputs]
+        lead, times = self.program.remembered(node, 0), self.program.constant(factor)
+        node.formula = f"{times} * ({theirs} if {theirs} < {lead} else {lead}) * ({lead} > 0)"
+        node.updates = [f"{lead}_next = {lead} + {mine} - {theirs}"]
+        node.ended = f"{theirs}_ended"
+        node.wants = lambda cap: [one.most for one in inputs]
+        wins = factor * min([one.most for one in inputs])
+        return _Amount(node, min(0, wins), max(0, wins))
 
-    def _widest(self, end: Deferred, dice: StepNode) -> _Reader:
+    def _scaled(self, gain: StepNode, factor: int) -> _Amount:
+        """What a script's own step adds. It may be anything, so its span is only a guess."""
+        node = self.program.node(f"{self.program.constant(factor)} * {{0}}", [gain])
+        return _Amount(node, -1, 5 * max([one.most for one in self.views.values()]))
+
+    def _widest(self, end: Deferred, dice: StepNode) -> StateReader:
         """An end of the largest sets. What it holds starts afresh when a larger set comes."""
-        node, (size, held) = self._result([dice], 0, ())
+        node, (size, held) = self.program.result([dice], 0, ())
         self.may_lump, program = False, self.program
-        face = program.at_face(lambda face: (face,))
+        low, high = self._bounds.pop(end, None) or (0, 0)
+        # Faces on one side of the bounds are all alike.
+        is_bounded = low > 0 and all(type(face) is int for face in faces_of(end))
+        face = program.at_face(
+            lambda one: (
+                min(max(one, low - 1), high + 1) if is_bounded and type(one) is int else one,
+            )
+        )
         more = f"{program.constant(pool_of)}({held} + {face})[{program.constant(_kept(end))}]"
         node.formula, node.wants = dice.name, lambda cap: [dice.most]
         node.updates = [
@@ -276,14 +260,13 @@ class SweepMachine(StreamWriter):
             f"{held}_next = {face} if {node.name} > {size} else "
             f"{more} if {node.name} == {size} > 0 else {held}",
         ]
-        return lambda state: pool_of(_part(held)(state) * _part(size)(state))[_kept(end)]
+        return lambda state: pool_of(state_part(held)(state) * state_part(size)(state))[_kept(end)]
 
-    def _gather(self, value: Anything, pools: dict[Anything, _Reader]) -> None:
+    def _gather(self, value: Anything, pools: dict[Anything, StateReader]) -> None:
         """For any value: remembers the smallest pools that it is made from."""
         if type(value) not in unrolled.UNROLLED or value in pools:
             return
-        is_widest = named(value, "highest", "lowest") and named(value.arguments[0], "widest")
-        if is_widest and (dice := self.counts(*value.arguments[0].arguments)):
+        if _is_widest(value) and (dice := self.counts(*value.arguments[0].arguments)):
             pools[value] = self._widest(value, dice)
             return
         if self._is_remembered(value):
@@ -295,10 +278,10 @@ class SweepMachine(StreamWriter):
             for argument in value.arguments:
                 self._gather(argument, pools)
             return
-        streams = self.streams(inside)
+        streams, self.keeps_all = self.streams(inside), self.keeps_all or amount == ENDLESS
         hands = [self.of_each(one, tuple) for one in streams]
         counted = [one.node for one in streams if not one.is_sets]
-        node, (held,) = self._result([*hands, *counted], ())
+        node, (held,) = self.program.result([*hands, *counted], ())
         node.wants = lambda cap: [amount] * len(node.inputs)
         node.formula = " + ".join(
             [
@@ -309,11 +292,11 @@ class SweepMachine(StreamWriter):
         tidy, kept_name = self.program.constant(pool_of), self.program.constant(kept)
         grown = f"{tidy}({held} + {node.name})[{kept_name}]"
         node.updates = [f"{held}_next = {grown} if {node.name} else {held}"]
-        pools[value] = _part(held)
+        pools[value] = state_part(held)
 
 
-def _part(name: str) -> _Reader:
-    return itemgetter(int(name[1:]))
+def _is_widest(end: Anything) -> bool:
+    return named(end, "highest", "lowest") and named(end.arguments[0], "widest")
 
 
 def _kept(end: Deferred) -> slice:
@@ -325,7 +308,9 @@ def _is_shared(scores: Scores) -> bool:
     return any(source.parent and not source.drawn for source, _ in scores)
 
 
-def _from_pools(term: Anything, pools: dict[Anything, _Reader], state: MachineState) -> Anything:
+def _from_pools(
+    term: Anything, pools: dict[Anything, StateReader], state: MachineState
+) -> Anything:
     return unrolled.with_fallen(
         term, {pool: FallenDice(read(state)) for pool, read in pools.items()}
     )

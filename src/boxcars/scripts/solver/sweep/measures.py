@@ -97,6 +97,10 @@ class Parts(NamedTuple):
         if len(pieces) == 1:
             return [self._measure(self.scores, self.terms)]
         found, loose = [], list[tuple[LikeDice, tuple[int, ...]]]()
+        for factor, term in self.terms:
+            if of_value(term) in taken:
+                found.append((factor, of_value(term)))
+                pieces.remove(Measure((), ((factor, term),)))
         for _, members in linked([*taken, *pieces]):
             own = [one for one in pieces if one in members]
             scores = tuple([score for one in own for score in one.scores])
@@ -274,7 +278,7 @@ def direction_of(measures: Iterable[Measure]) -> bool:
     for value, is_last in waiting:
         if type(value) is not Deferred:
             continue
-        if value.name in ("by_face", "by_face_down", "beats"):
+        if value.name == "beats" or (value.name.startswith("by_") and not value.arguments[0].adds):
             burden[value.name != "by_face"] *= 1e9
         elif value.name == "compared" and not sizes_of(value.arguments[1])[0]:
             burden[True] *= 1e6

@@ -27,7 +27,7 @@ class PackedCounts:
     def cost(self, place: int) -> float:
         """Of one number, for each move that a count of dice by itself would have."""
         axes = sum([place in one.places for one in self._supplies])
-        return 1.5**axes * costs.crossing_packed(1, 6 * self._width * self.slots, 0)
+        return 1.7**axes * costs.crossing_packed(1, 6 * self._width * self.slots, 0)
 
     def _for_each_slot(self, factor: Callable[[OneKind, int], int]) -> list[int]:
         found = [1]

@@ -5,12 +5,15 @@ No text of the script reaches the source: every value is passed in under a made-
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from types import CodeType
-from typing import Any
+from typing import Any, TypeAlias
 
 from boxcars.scripts.values import Anything, Face
 
 ENDLESS = 10**9
+MachineState: TypeAlias = tuple[Anything, ...]
+StateReader: TypeAlias = Callable[[MachineState], Anything]
 
 
 class StepNode:
@@ -72,6 +75,12 @@ class StepProgram:
         node.is_plain = False
         return name
 
+    def result(self, inputs: Sequence[StepNode], *starts: Anything) -> tuple[StepNode, list[str]]:
+        """A node whose parts of the state are read when the sweep is over."""
+        node = self.node("0", inputs)
+        node.is_result = True
+        return node, [self.remembered(node, start) for start in starts]
+
     def start(self) -> tuple[Anything, ...]:
         return tuple([value for node in self.nodes for value in node.memory.values()])
 
@@ -127,6 +136,10 @@ class StepProgram:
                     readers[one].append(f"{node.name}_reads")
         going = " or ".join([f"{one.name}_reads" for one in self.nodes if one.is_result])
         return [*lines, f" return {state}, not ({going or False})"]
+
+
+def state_part(name: str) -> StateReader:
+    return itemgetter(int(name[1:]))
 
 
 def _listed(names: Sequence[str]) -> str:

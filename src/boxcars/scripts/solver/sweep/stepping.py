@@ -7,7 +7,8 @@ from boxcars.errors import Refusal, TooLarge
 from boxcars.odds import costs
 from boxcars.odds.budget import Budget, check_cases
 from boxcars.scripts.solver.sweep.layout import Stop
-from boxcars.scripts.solver.sweep.machine import MachineState, SweepMachine
+from boxcars.scripts.solver.sweep.machine import SweepMachine
+from boxcars.scripts.solver.sweep.program import MachineState
 from boxcars.scripts.values import Anything
 
 # For each emit that can happen: the key that it leads to, and how far it shifts a weight.

@@ -21,7 +21,6 @@ from boxcars.scripts.solver.unrolled import LikeDice
 Terms: TypeAlias = dict[int, int]
 
 _FEW_LAYERS = 12
-_BYTES_WORTH_GMP = 8_000_000
 
 
 def score_marks(
@@ -121,7 +120,7 @@ class Sums:
             packing = costs.packed_sums(self._layers, passes, self._uncapped_size, self._bits)
             if packing < listing:
                 self._budget.spend(packing)
-                return self._packed(alike)
+                return self._packed(alike, packing)
         return reduce(self._times, [self._capped(self._listed(*factor)) for factor in factors])
 
     def _capped_power(self, terms: Terms, count: int) -> Terms:
@@ -168,11 +167,10 @@ class Sums:
         self._budget.spend(costs.products(len(left) * len(right), self._bits / 2, self._bits / 2))
         return self._capped(multiply(left, right))
 
-    def _packed(self, alike: dict[tuple[tuple[int, int], ...], int]) -> Terms:
+    def _packed(self, alike: dict[tuple[tuple[int, int], ...], int], cost: float) -> Terms:
         """Keep the ways side by side in a long number, where one more die is a few shifts."""
         width, size = int(self._bits) // 8 + 1, self._uncapped_size
-        is_long = size * width * sum(alike.values()) * self._layers > _BYTES_WORTH_GMP
-        layers = {0: gmp.library().mpz(1) if is_long else 1}
+        layers = {0: gmp.whole(cost)(1)}
         # Dice that reach no cap, and that move the least, go first, while there is little to move.
         for terms, count in sorted(alike.items(), key=lambda item: item[0][-1]):
             moves = [(key - key % size, key % size * width * 8, way) for key, way in terms]
