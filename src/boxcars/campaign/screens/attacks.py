@@ -1,6 +1,6 @@
 """The moves that a fighter can make, and whom each is likely meant for, for every front end."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import msgspec
 from msgspec.structs import asdict
@@ -163,3 +163,9 @@ def _of(rule: Rule, fighter: SheetView) -> Iterator[AimedRoll]:
             rest = tuple(one for one in inputs if one is not target)
             name, who = f"{tab.label}: {roll.label}", {action.subject.name: fighter.id}
             yield AimedRoll(roll.label, name, action, who, target, inputs=rest)
+
+
+def paid_with(cost: str, held: Collection[str]) -> dict[str, int]:
+    """A move's cost, by the sheet's own names where it has them."""
+    parts = priced([cost] if cost else [], held)
+    return {next(iter(alike(name, held)), name): count for name, count in parts}

@@ -6,14 +6,13 @@ from functools import lru_cache
 
 import msgspec
 
-from boxcars.campaign.screens.attacks import AimedRoll, is_aimed
+from boxcars.campaign.screens.attacks import AimedRoll, is_aimed, paid_with
 from boxcars.campaign.views.checks import CheckView, Rollable
 from boxcars.campaign.views.move_lines import MoveLine
 from boxcars.campaign.views.sheets import Counter, SheetView
-from boxcars.core.rolls.moves.costs import priced
 from boxcars.kit.game.saved import SavedRoll, with_shared
 from boxcars.kit.play.host import HostGame
-from boxcars.text import alike, fold, same, sentence
+from boxcars.text import fold, same, sentence
 from boxcars.web.views import assets, render
 from boxcars.web.views.inputs import asked_in
 from boxcars.web.views.moves import RollWays, labelled, moves_of, ways_for
@@ -206,8 +205,7 @@ def _moves(
     held = sheet.gear | {name: one.value for name, one in sheet.counters.items()}
     by_payer: dict[str, list[tuple[AimedRoll, bool]]] = {}
     for move in moves:
-        cost = priced([move.saved.cost] if move.saved and move.saved.cost else [], held)
-        owed = {next(iter(alike(name, held)), name): count for name, count in cost}
+        owed = paid_with(move.saved.cost if move.saved else "", held)
         if [*owed] == [move.name] and lines[move.name] == MoveLine("", ""):
             continue  # Its counter's stepper does all that it does.
         lacking = [name for name, count in owed.items() if held.get(name, count) < count]
