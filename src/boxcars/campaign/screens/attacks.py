@@ -165,7 +165,7 @@ def _of(rule: Rule, fighter: SheetView) -> Iterator[AimedRoll]:
             yield AimedRoll(roll.label, name, action, who, target, inputs=rest)
 
 
-def paid_with(cost: str, held: Collection[str]) -> dict[str, int]:
+def owed_for(cost: str, held: Collection[str]) -> dict[str, int]:
     """A move's cost, by the sheet's own names where it has them."""
     parts = priced([cost] if cost else [], held)
     return {next(iter(alike(name, held)), name): count for name, count in parts}

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import msgspec
 
-from boxcars.campaign.screens.attacks import AimedRoll, is_aimed, paid_with
+from boxcars.campaign.screens.attacks import AimedRoll, is_aimed, owed_for
 from boxcars.campaign.views.checks import CheckView, Rollable
 from boxcars.campaign.views.move_lines import MoveLine
 from boxcars.campaign.views.sheets import Counter, SheetView
@@ -205,7 +205,7 @@ def _moves(
     held = sheet.gear | {name: one.value for name, one in sheet.counters.items()}
     by_payer: dict[str, list[tuple[AimedRoll, bool]]] = {}
     for move in moves:
-        owed = paid_with(move.saved.cost if move.saved else "", held)
+        owed = owed_for(move.saved.cost if move.saved else "", held)
         if [*owed] == [move.name] and lines[move.name] == MoveLine("", ""):
             continue  # Its counter's stepper does all that it does.
         lacking = [name for name, count in owed.items() if held.get(name, count) < count]
