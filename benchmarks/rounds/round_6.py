@@ -1,9 +1,8 @@
-from fractions import Fraction
 from functools import cache
 
 from icepool import Deck, Die, Order, Pool, Reroll, Vector, d4, d6, d8, d10, d12, d20
 
-from benchmarks.rounds import Walk, best, mixed
+from benchmarks.rounds import Walk, best
 
 
 def over_the_guard(attack=40, defence=20):
