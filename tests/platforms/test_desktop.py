@@ -54,6 +54,7 @@ def test_the_gms_page_is_opened_once(night, monkeypatch, flag, opens):
             address=address.Address(8066, lan=lan),
             gm_link=lambda: "the GM's link",
             players_links=lambda: ["the players' link"],
+            screen_link=lambda: "the screen's link",
         )
         announce(table)
         announce(table)

@@ -16,6 +16,7 @@ ACTIONS = [action for rule in RULES for action in rule.actions.values()]
 # What must have happened for an action's example to be legal.
 FIGHT = ["turns start --roll 1d20 | 20,10,5"]
 GAS = ["save gas --saving-throw 'DEX 9' --tag ill", "roll gas --at Ava"]
+CLERIC = ["rules --game 5e", "add Odo --class 'Cleric 3'"]
 PRELUDES = {
     **dict.fromkeys(["next", "turns.roll", "turns.remove", "turns.move"], FIGHT),
     **dict.fromkeys(["turns.delay", "turns.stop", "turns.show"], FIGHT),
@@ -29,6 +30,7 @@ PRELUDES = {
     "forecast": ["save club 2d6>=8 --damage 1d3 --as Troll", "save axe 2d6>=6 --damage 2 --as Ava"],
     "move.make": ["set Ava --momentum 2"],
     **dict.fromkeys(["throw", "throws"], GAS),
+    **dict.fromkeys(["level", "learn"], CLERIC),
     "give": ["set Ava --gear 'Gold 15'"],
     "untag": ["tag Ava prone"],
     "reset": ["save Omens 'A crow\nA comet' --no-repeats", "roll Omens"],
