@@ -7,7 +7,7 @@ from math import log2, prod
 from operator import mul
 from typing import TypeAlias
 
-from boxcars.odds import costs
+from boxcars.odds import costs, gmp
 from boxcars.odds.budget import check_bits
 from boxcars.odds.falls import fall_count, falls
 from boxcars.odds.sums import polynomial
@@ -120,7 +120,7 @@ class Sums:
             packing = costs.packed_sums(self._layers, passes, self._uncapped_size, self._bits)
             if packing < listing:
                 self._budget.spend(packing)
-                return self._packed(alike)
+                return self._packed(alike, packing)
         return reduce(self._times, [self._capped(self._listed(*factor)) for factor in factors])
 
     def _capped_power(self, terms: Terms, count: int) -> Terms:
@@ -167,10 +167,10 @@ class Sums:
         self._budget.spend(costs.products(len(left) * len(right), self._bits / 2, self._bits / 2))
         return self._capped(multiply(left, right))
 
-    def _packed(self, alike: dict[tuple[tuple[int, int], ...], int]) -> Terms:
+    def _packed(self, alike: dict[tuple[tuple[int, int], ...], int], cost: float) -> Terms:
         """Keep the ways side by side in a long number, where one more die is a few shifts."""
         width, size = int(self._bits) // 8 + 1, self._uncapped_size
-        layers = {0: 1}
+        layers = {0: gmp.whole(cost)(1)}
         # Dice that reach no cap, and that move the least, go first, while there is little to move.
         for terms, count in sorted(alike.items(), key=lambda item: item[0][-1]):
             moves = [(key - key % size, key % size * width * 8, way) for key, way in terms]
@@ -184,6 +184,6 @@ class Sums:
                 layers = after
         found: Terms = {}
         for layer, packed in layers.items():
-            ways = polynomial.unpack(packed, width, packed.bit_length() // (8 * width) + 1)
+            ways = polynomial.unpack(int(packed), width, packed.bit_length() // (8 * width) + 1)
             found.update(compress(enumerate(ways, layer), ways))
         return found
