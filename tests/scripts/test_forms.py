@@ -94,7 +94,12 @@ def test_a_given_that_seldom_holds_has_odds_but_no_roll(monkeypatch):
     ("text", "dice", "shown"),
     [
         ("let p = 2d6; given p > 9; p", "1,2,6,5", "(1) (2), p [6] [5]: 11"),
-        ("let p = 2d6; reroll(p, lowest(p))", "5,2,4", "p [5] [2], [4]: 9"),
+        ("let p = 2d6; reroll(p, lowest(p))", "5,2,4", "p [5] (2), [4]: 9"),
+        ("let a = 2d6; let b = 1d6; reroll(a, 1) + b", "1,3,1,6", "a (1) [3], b [1], [6]: 10"),
+        ("reroll(reroll(2d6, 1), 1)", "1,1,1,4,2", "(1) (1) (1) [4] [2]: 6"),
+        ("let p = sized(1d4, 1d6); reroll(p, highest(p))", "2,2,5", "p [2] (2) = 2/6 2/4, [5]: 7"),
+        ("let q = reroll(2d6, 1); q", "1,2,3", "q (1) [2] [3]: 5"),
+        ("reroll(repeat(2, 2d6), 3)", "1,2,3,4,5,5", "[1] [2] [3] [4] [5] [5]: 17"),
         ("each(2d6, x -> x * 1d4)", "6,1,2,3", "[6] [1] [2] [3]: 20"),
         (f"let hand = draw(2, {DECK}); hand", "3/cups, 1 coins", "hand [3/cups] [1/coins]: 4"),
         ("highest(sized(1d6, 1d8)).size", "5,4", "[5] [4]: 6"),

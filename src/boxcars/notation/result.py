@@ -160,6 +160,8 @@ def _fates(die: RolledDie) -> list[tuple[Value, Mark]]:
             parts = []
         parts.append(number)
         last = "given" if how == "clamped" else ""
+    if "replaced" in die.marks:
+        return [*gone, *((part, "rerolled") for part in parts)]
     if "dropped" in die.marks:
         return [*gone, *((part, "dropped") for part in parts)]
     telling: tuple[Mark, ...] = ("success", "failure", "exploded")

@@ -18,6 +18,7 @@ from boxcars.notation.roller import Record, Roller, as_dice
 from boxcars.scripts import building, pools, tree
 from boxcars.scripts.bands import band_text
 from boxcars.scripts.functions import FUNCTIONS
+from boxcars.scripts.striking import Striker
 from boxcars.scripts.values import (
     Anything,
     FallenDice,
@@ -71,6 +72,7 @@ class ScriptRoller:
     """`pick` is asked at each choice, with the value that it is from and the names in sight.
 
     `named` gains each name that is set. `total` is the last total that was read by bands.
+    A roll that will be shown has a `striker`.
     """
 
     def __init__(
@@ -79,7 +81,9 @@ class ScriptRoller:
         inputs: Mapping[str, int],
         roller: Roller,
         pick: Callable[[tree.Choose, Anything, Frame], Anything],
+        striker: Striker | None = None,
     ) -> None:
+        self._striker = striker
         self._script, self._inputs, self._roller, self._pick = script, inputs, roller, pick
         self.named: list[NamedValue] = []
         self.total: int | None = None
@@ -148,6 +152,8 @@ class ScriptRoller:
             elif isinstance(node, tree.Let):
                 for name, value in zip(node.names, node.values, strict=True):
                     yield from self._set(name, value, frame)
+                if self._striker and (part := tree.rerolled_part(node)):
+                    self._striker.strike(frame[part.slot])
                 node = node.body
             elif isinstance(node, tree.Invoke):
                 definition, inner = self._script.definitions[node.name], {}
@@ -207,7 +213,14 @@ class ScriptRoller:
         value = _plain_value(self._roller, node)
         terms, faces = len(self._roller.records) - before[1], len(self._roller.faces) - before[0]
         self._spend(3 + 4 * terms + faces // 2 + _size_of(node))
+        if self._striker and type(value) is FallenDice:
+            self._roller.records[-1] = self._striker.rolled(value, self._roller.records[-1])
         return value
+
+    def _made(self, pool: Anything, parts: Sequence[Anything]) -> Anything:
+        if self._striker:
+            self._striker.made(pool, parts)
+        return pool
 
     def _worked_out(self, node: tree.Node, frame: Frame) -> _Visit:
         if tree.is_plain(node):
@@ -218,7 +231,7 @@ class ScriptRoller:
                 found = FUNCTIONS[name].apply(values)
                 dice = sum([len(one) for one in (*values, found) if type(one) is FallenDice])
                 self._spend(1 + dice // 8)
-                return found
+                return self._made(found, values if name == "pool" else values[:1])
             case tree.VariableDice(parts):
                 values = yield from self._all(parts, frame)
                 self._spend(sum([len(one) for one in values if type(one) is FallenDice]) // 4)
@@ -231,7 +244,8 @@ class ScriptRoller:
                 return field_of((yield record, frame), name)
             case tree.Repeat(times, body):
                 count = limits.dice_count(as_number((yield times, frame)))
-                return pool_of(map(as_face, (yield from self._all([body] * count, frame))))
+                values = yield from self._all([body] * count, frame)
+                return self._of_totals(values)
             case tree.DrawCards(number, deck):
                 count = floor(as_number((yield number, frame)))
                 return self._drawn(count, as_pool((yield deck, frame)))
@@ -259,7 +273,15 @@ class ScriptRoller:
             found.append((yield node.body, frame))
         if len(self._roller.faces) == faces:
             self.named[named:] = [one for one in self.named[named:] if one.records or one.is_choice]
-        return FallenDice(compress(dice, found)) if node.is_test else pool_of(map(as_face, found))
+        if node.is_test:
+            return self._made(FallenDice(compress(dice, found)), [dice])
+        is_sizing = node.name.name == tree.UNSEEN
+        return self._made(pool_of(map(as_face, found)), [dice] if is_sizing else [])
+
+    def _of_totals(self, values: list[Anything]) -> Anything:
+        """A total of several dice is no die on the table."""
+        single = [one for one in values if type(one) is FallenDice and len(one) == 1]
+        return self._made(pool_of(map(as_face, values)), single)
 
     def _drawn(self, count: int, deck: FallenDice) -> FallenDice:
         pools.check_draw(count, deck)

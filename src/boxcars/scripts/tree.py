@@ -267,11 +267,17 @@ class Script(Struct, frozen=True, eq=False):
     places: Places
     may_loop: bool
     needs_reducing: bool
+    may_reroll: bool
     results: tuple[NamedResult, ...] = ()
 
     @property
     def is_check(self) -> bool:
         return bool(self.grades) and self.gives == "text"
+
+
+def rerolled_part(node: Let) -> Name | None:
+    """A `reroll` is written out as a `Let` of two unseen names: the pool, and the part to go."""
+    return node.names[1] if [one.name for one in node.names] == [UNSEEN, UNSEEN] else None
 
 
 _CHILDREN: dict[type, tuple[str, ...]] = {

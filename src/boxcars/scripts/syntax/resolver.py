@@ -67,6 +67,7 @@ def resolve(parser: LineParser, root: tree.Node, known: tree.Kinds | None = None
         may_loop=has_given
         or any(tree.called_by(node) for name in parser.definitions for node in bodies[name]),
         needs_reducing=has_given or has_records or tree.Each in map(type, every),
+        may_reroll=parser.asks_of_dice,
         results=tuple(parser.results),
         layouts=tuple(parser.layouts.values()),
     )
