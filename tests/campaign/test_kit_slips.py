@@ -5,12 +5,14 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, repeat
 from typing import Annotated
 
 import pytest
 
 from boxcars import Campaign, Refusal, Request, Rulebook
 from boxcars.campaign.home.sample import seat_sample_party
+from boxcars.campaign.service import writer
 from boxcars.errors import RuleError
 from boxcars.kit import Arg, Character, Check, Dice, Reroll, Result, Roll, Rule, Table
 
@@ -161,4 +163,18 @@ def test_a_slow_roll_holds_up_no_thread_and_no_other_program(odd):
             may_end.set()
         assert slow.result().entry == 7
     assert odd.sheet("Ava")["skills"]["Patience"] == 5
+    assert odd.verify().problems == []
+
+
+@pytest.mark.parametrize("losses", [3, writer.MOST_TRIES_FOR_ODDS])
+def test_slow_odds_are_tried_again_with_no_lock_held(odd, monkeypatch, losses):
+    monkeypatch.setattr(writer, "QUICK_SECONDS", 0)
+    moves = chain(range(2 * losses), repeat(-1))
+    monkeypatch.setattr(writer.Writer, "_position", lambda self: next(moves))
+    asked = {"text": "choose n from 1, 2; n d1", "choose": ["best"]}
+    if losses < writer.MOST_TRIES_FOR_ODDS:
+        assert odd.do("roll", **asked).result["total"] == 2
+    else:
+        with pytest.raises(Refusal, match="kept changing"):
+            odd.do("roll", **asked)
     assert odd.verify().problems == []

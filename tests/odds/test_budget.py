@@ -87,12 +87,11 @@ def test_long_work_ends_by_the_clock_or_when_it_holds_too_much(monkeypatch):
         budget.spend(9e9)
 
 
-def test_a_choice_goes_without_its_odds_sooner_than_hold_the_lock(monkeypatch):
-    monkeypatch.setattr("boxcars.scripts.play._LOCKED_SECONDS", 0)
+def test_a_choice_goes_without_its_odds_if_they_are_not_allowed():
     text = "choose n from 1, 2; n d6"
     with progress.in_play():
         assert roll(text).waiting.advice().best == 1
-    with progress.in_play(locked=True), progress.in_play():
+    with allowing(0), progress.in_play():
         assert roll(text).waiting.advice() is None
 
 

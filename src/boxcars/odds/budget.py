@@ -145,7 +145,7 @@ def for_question(usual: float = TEXT_SECONDS) -> Budget:
 def for_script(if_long: Callable[[], None]) -> Budget:
     """For work that is counted as it goes. `if_long` is called once, if it does not end soon."""
     wait = progress.wait()
-    if _allowed.get() is not None or not wait or wait.who in ("play", "lock"):
+    if _allowed.get() is not None or not wait or wait.who == "play":
         return for_question(SCRIPT_SECONDS)
     return WatchedBudget(wait.seconds * (_SLACK if wait.who == "person" else 1), wait.ends, if_long)
 

@@ -16,13 +16,13 @@ _LONGEST_SECONDS = 1e9
 class Wait(NamedTuple):
     """Who is waiting, for how many seconds, and when by the clock they give up."""
 
-    who: Literal["person", "server", "play", "lock"]
+    who: Literal["person", "server", "play"]
     seconds: float
     ends: float = inf
 
 
 _ASKERS = ("person", "server")
-_IN_PLAY, _LOCKED = Wait("play", 1), Wait("lock", 1)
+_IN_PLAY = Wait("play", 1)
 
 _watcher: ContextVar[Callable[[float], None] | None] = ContextVar("watcher", default=None)
 _wait: ContextVar[Wait | None] = ContextVar("wait", default=None)
@@ -77,9 +77,9 @@ def within(seconds: float) -> AbstractContextManager[None]:
     return _waiting_for(Wait("server", seconds))
 
 
-def in_play(*, locked: bool = False) -> AbstractContextManager[None]:
-    """Odds that an action needs get a moment only. While it holds the lock, others wait too."""
-    return _waiting_for(_LOCKED if locked or _wait.get() is _LOCKED else _IN_PLAY)
+def in_play() -> AbstractContextManager[None]:
+    """Odds that an action needs get a moment only."""
+    return _waiting_for(_IN_PLAY)
 
 
 def wait() -> Wait | None:

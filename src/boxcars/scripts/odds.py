@@ -40,7 +40,8 @@ def script_odds(
     """The chance of each result, with the best option at each choice. `quick` allows less work."""
     limits.check_depth(depth)
     settled = settle(script, inputs)
-    budget = Budget(_QUICK_SECONDS) if quick else for_script(partial(check_hope, script, settled))
+    if_long = partial(check_hope, script, settled)
+    budget = for_question(_QUICK_SECONDS) if quick else for_script(if_long)
     risk = RISK
     with within_reach(script, settled):
         while True:

@@ -1,7 +1,6 @@
 """A roll of a script: its result and its named dice, or the choice that it has stopped at."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import nullcontext
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,12 +11,12 @@ from boxcars.dice.shown import not_shown
 from boxcars.errors import Refusal
 from boxcars.notation.result import Rolled, each_face
 from boxcars.notation.roller import Roller
-from boxcars.odds import progress
-from boxcars.odds.budget import allowing, for_script
+from boxcars.odds.budget import for_script
 from boxcars.scripts import building, pools
 from boxcars.scripts.inputs import Inputs, settle
 from boxcars.scripts.outcomes import outcome_of
 from boxcars.scripts.roller import Frame, NamedValue, ScriptRoller
+from boxcars.scripts.striking import Striker
 from boxcars.scripts.tree import Choose, Script, outermost
 from boxcars.scripts.values import (
     Anything,
@@ -37,7 +36,6 @@ if TYPE_CHECKING:
     from boxcars.scripts.advice import OptionOdds, OptionWeigher
 
 BEST = "best"
-_LOCKED_SECONDS = 0.1
 _MOST_NAMED = 4
 _MOST_NAMES_SHOWN = 60
 _MOST_DICE_SHOWN = 100
@@ -88,11 +86,8 @@ class OpenChoice(Exception):
 
     def advice(self) -> "OptionOdds | None":
         """The odds of each option and the best one, unless they are out of reach."""
-        wait = progress.wait()
         try:
-            # The roll can do without these, so no one is kept from the log for their sake.
-            with allowing(_LOCKED_SECONDS) if wait and wait.who == "lock" else nullcontext():
-                return self._chooser.adviser.advice(*self._point, self.options)
+            return self._chooser.adviser.advice(*self._point, self.options)
         except Refusal:
             return None
 
@@ -181,7 +176,8 @@ class ScriptRoll(Rolled):
             check_sound(script, tuple(inputs.items()))
         answers = [as_text(one) if one != "" else "" for one in choices]
         plain, chooser = Roller(dice, depth), Chooser(script, inputs, answers, depth)
-        roller = ScriptRoller(script, inputs, plain, chooser.pick)
+        striker = Striker() if script.may_reroll else None
+        roller = ScriptRoller(script, inputs, plain, chooser.pick, striker)
         self.outcome = None
         self.waiting: OpenChoice | None = None
         self._frame: Frame = {}
@@ -267,8 +263,10 @@ def _as_shown(named: NamedValue, words: Mapping[str, str]) -> ShownName:
     if named.is_choice:
         chosen = f"to {verb}" if (verb := words.get(text.lower())) else text
         return ShownName(name, dice, text, f"chose {chosen}", is_choice=True)
-    kept = sorted(die.text for die in dice if die.mark != "dropped")
-    if not name or (type(value) is FallenDice and dice and sorted(map(face_text, value)) == kept):
+    # A die may have been rerolled before the name was set, or since.
+    gone = ("dropped",), ("dropped", "rerolled")
+    kept = [sorted(die.text for die in dice if die.mark not in marks) for marks in gone]
+    if not name or (type(value) is FallenDice and dice and sorted(map(face_text, value)) in kept):
         return ShownName(name, dice, "")
     # A switch that is off, or a pool of no dice, goes without saying.
     said = "" if value is False or value == () else name if value is True else f"{name} {text}"

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
@@ -9,9 +10,8 @@ import msgspec
 from boxcars.campaign.store.database import Database
 from boxcars.campaign.store.entry import Entry
 from boxcars.campaign.store.ledger import Ledger, RequestKey
-from boxcars.errors import Refusal
+from boxcars.errors import Refusal, TooLarge
 from boxcars.kit.state.actor import Actor
-from boxcars.odds import progress
 from boxcars.text.values import read_text
 
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ QUICK_SECONDS = 0.1
 """Work that took less processor time than this is done again under the lock at once."""
 MOST_TRIES = 2
 """Without the lock. Then slow work takes it too, so that it cannot lose again."""
+MOST_TRIES_FOR_ODDS = 12
+"""Slow odds never take the lock, so they can only try again."""
 
 T = TypeVar("T")
 
@@ -36,6 +38,15 @@ def request_key(by: Actor, key: str | None, sent: object) -> RequestKey | None:
 
     plain = msgspec.json.encode(sent, enc_hook=str, order="sorted")
     return RequestKey(key_name(by, key), sha256(plain).hexdigest()[:16])
+
+
+def _with_quick_odds(build: Callable[[], T]) -> T | None:
+    """None if it may need more time for odds than others should wait."""
+    from boxcars.odds.budget import allowing
+
+    with suppress(TooLarge), allowing(QUICK_SECONDS):
+        return build()
+    return None
 
 
 class Writer:
@@ -71,9 +82,7 @@ class Writer:
         then: Callable[[Entry], T],
     ) -> T:
         """`then` is given the entry while its transaction is still open."""
-        tries = 0
-        while True:
-            tries += 1
+        for tries in range(1, MOST_TRIES_FOR_ODDS + 1):
             before, began = self._position(), time.thread_time()
             builder = None
             try:
@@ -86,11 +95,11 @@ class Writer:
                 if earlier := self._earlier(key):
                     return then(earlier)
                 if builder is None or self._position() != before:
-                    with progress.in_play(locked=True):
-                        builder = build() if quick or tries == MOST_TRIES else None
+                    builder = _with_quick_odds(build) if quick or tries >= MOST_TRIES else None
                 if builder is not None:
                     self._ledger.append(builder.entry, builder.table.documents.written, key)
                     return then(builder.entry)
+        raise Refusal("The table kept changing while this was worked out. Try it again.")
 
     def _earlier(self, key: RequestKey | None) -> Entry | None:
         if key is None or (found := self._ledger.with_key(key.name)) is None:
