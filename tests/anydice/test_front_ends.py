@@ -117,3 +117,35 @@ def test_other_odds_do_not_load_the_language():
     subprocess.run(
         [sys.executable, "-c", f"{code}; assert 'boxcars.anydice' not in sys.modules"], check=True
     )
+
+
+@pytest.mark.parametrize(
+    "marked", ["```\n{}\n```", "```anydice\r\n{}\r\n```\r\n", "`{}`", "> X: 1\n>\n> {}"]
+)
+def test_a_program_is_read_through_the_marks_of_a_forum(marked):
+    text = marked.format("output 2d6 > 11")
+    assert boxcars("--json odds", text).json["mean"] == "1/36"
+    assert library.run_anydice(text)[0][1].p(1) * 36 == 1
+
+
+def test_a_line_may_start_with_a_comparison():
+    assert library.run_anydice("output 2d6\n> 11")[0][1].p(1) * 36 == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ('output 1 named "a" output 2 named "a" output 3 named "a (2)"', ["a", "a (3)", "a (2)"]),
+        ("# a\nlet x = 1d4; x\nvs\n# a\nlet x = 1d6; x", ["a", "a (2)"]),
+    ],
+)
+def test_no_two_results_share_a_name(text, names):
+    assert [one["text"] for one in boxcars("--json odds", text).json["results"]] == names
+
+
+@pytest.mark.parametrize(
+    ("text", "way_out"),
+    [("output 4d6kh3", "[highest 3 of 4d6]"), ("https://anydice.com/program/1", "paste the")],
+)
+def test_a_slip_of_someone_who_knows_both_has_its_way_out(text, way_out):
+    assert way_out in boxcars("odds", text).err

@@ -1,5 +1,6 @@
 """Reads a program into its tree, by AnyDice's published grammar."""
 
+import re
 from typing import NoReturn
 
 from boxcars.anydice import legacy
@@ -14,6 +15,7 @@ _LEVELS = {"&": 1, "|": 1, "+": 3, "-": 3, "*": 4, "/": 4, "^": 5, "@": 6, "d": 
 _LEVELS |= dict.fromkeys(COMPARING, 2)
 _UNARY = frozenset("d+-!#")
 _STARTS = _UNARY | {"number", "name", "(", "{", "["}
+_AFTER_DICE = re.compile(r"[0-9](?:k[hl]?|d[hl]|ro?|cs|!)(?![a-z])")
 _OUTSIDE_ONLY = {
     "output": "A function cannot have an output. Give its value with 'result:'.",
     "function": "A function cannot be defined inside another. Is a } missing above?",
@@ -92,6 +94,8 @@ class ProgramParser:
             self._refuse("This } has no { before it.")
         if kind in ("#", "/"):
             self._refuse("No statement starts so. A comment goes between two \\.")
+        if _AFTER_DICE.match(self._text, max(0, self._ahead[-1][2] - 1)):
+            self._refuse("AnyDice has calls for this, as in [highest 3 of 4d6] or [explode d6].")
         lead = "result:" if self._in_function else "output"
         raise self._fault(f"No statement starts so. Is '{lead}', or a sign, missing before it?")
 

@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from boxcars.anydice.limits import MAX_DIGITS
 from boxcars.notation.cursor import fault
+from boxcars.text.pasted import without_markdown
 
 # Its kind, its text and its place. A sign is its own kind, and so is the `d` of dice.
 Lexeme: TypeAlias = tuple[str, str, int]
@@ -24,7 +25,7 @@ _UNCLOSED |= dict.fromkeys('"“”„', 'This text has no " to end it.')
 def scan(text: str) -> list[Lexeme]:
     """It ends with a lexeme of the kind `end`. Any `other` is for the parser to refuse."""
     found: list[Lexeme] = []
-    for match in _LEXEME.finditer(text):
+    for match in _LEXEME.finditer(without_markdown(text)):
         kind = match.lastgroup or ""
         typed, at = match[kind], match.start(kind)
         if kind == "sign":

@@ -55,6 +55,8 @@ class Formula(ABC):
     comment = ""
     hints: tuple[str, ...] = ()
     """Other ways in which the text might have been meant."""
+    origin: dict[str, object] = {}
+    """For a result in another language: what its JSON says of that."""
     rolls_under = False
     """Its bands are better the lower they are."""
 

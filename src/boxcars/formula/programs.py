@@ -1,6 +1,7 @@
 """Tells a program in AnyDice's language from a roll, without loading that language."""
 
 from boxcars.errors import Command, Refusal
+from boxcars.text.pasted import without_markdown
 from boxcars.text.patterns import pattern
 
 READ_AS_ANYDICE = "Read as an AnyDice program."
@@ -26,7 +27,7 @@ def is_anydice(text: str) -> bool:
     """Whether it is meant as such a program. It need not be free of faults."""
     if not may_hold_anydice(text):
         return False
-    if _OPENS.match(text):
+    if _OPENS.match(text := without_markdown(text)):
         return True
     code = _NOT_CODE.sub(" ", text)
     statement = _ANYWHERE if _MAY_OPEN.match(outside_calls(code)) else _ON_ITS_LINE

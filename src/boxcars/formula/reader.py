@@ -24,6 +24,8 @@ def formula_of(text: str, sheet: Mapping[str, int] | None) -> Formula:
     """A text is a script if plain dice text refuses it, or if its comment is bands or a check."""
     if is_anydice(text):
         raise only_odds()
+    if "anydice.com/" in text and text.lstrip().startswith(("http", "www.", "anydice")):
+        raise Refusal("A link is not followed. Open it, and paste the program that it shows.")
     span = _RANGE.fullmatch(text) if "-" in text or "–" in text else None
     if span and 0 < (low := int(span[1])) < (high := int(span[2])):
         raise Refusal(

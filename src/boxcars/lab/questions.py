@@ -1,8 +1,8 @@
 """From what was asked to its questions: one for each roll, and each value of a sweep."""
 
 import re
-from collections.abc import Mapping
-from itertools import product
+from collections.abc import Iterator, Mapping
+from itertools import count, product
 from typing import Any
 
 import msgspec
@@ -28,7 +28,6 @@ class Question(msgspec.Struct, frozen=True):
     """One roll, with the values of the sweep that made it.
 
     It has a `formula`, or a `check` if it is at a target or on a table, or else a rule's `flags`.
-    Or it is an AnyDice `program`, and once that has run, the `output` of that name.
     """
 
     text: str
@@ -38,13 +37,11 @@ class Question(msgspec.Struct, frozen=True):
     inputs: dict[str, int] = {}
     hints: tuple[str, ...] = ()
     check: Check[Any] | None = None
-    program: str = ""
-    output: str | None = None
 
     @property
     def is_title(self) -> bool:
         """Its text only names the roll, and so is the same for each value of a sweep."""
-        return bool(self.program) or (self.formula is not None and not self.formula.wording)
+        return self.formula is not None and not self.formula.wording
 
 
 class _Roll(msgspec.Struct, frozen=True):
@@ -122,7 +119,20 @@ def questions_in(
             characters += len(roll.text) * (bool(roll.blanks) and not roll.is_rule)
             if len(found) > MAX_CASES or characters > _MAX_CHARACTERS:
                 raise too_many_cases()
-    return found
+    return _told_apart(found)
+
+
+def _told_apart(questions: list[Question]) -> list[Question]:
+    """Results that share a name are numbered, with numbers that no other name has."""
+    taken = {one.text for one in questions}
+    numbers: dict[object, Iterator[int]] = {}
+    for place, one in enumerate(questions):
+        if (key := (one.text, *one.values.items())) not in numbers:
+            numbers[key] = count(2)
+        elif one.is_title:
+            names = (f"{one.text} ({number})" for number in numbers[key])
+            questions[place] = replace(one, text=next(x for x in names if x not in taken))
+    return questions
 
 
 def _roll(sheets: _Sheets, text: str, samples: Mapping[str, str]) -> _Roll:
@@ -148,7 +158,7 @@ def _each(question: Question) -> list[Question]:
     results = question.formula.each() if question.formula else ()
     if not results or results[0] is question.formula:
         return [question]
-    return [replace(question, text=one.title, formula=one) for one in results]
+    return [replace(question, text=one.title, formula=one, hints=one.hints) for one in results]
 
 
 def _filled(roll: str, values: Mapping[str, str]) -> str:
@@ -162,7 +172,9 @@ def _question(
     if roll.is_rule:
         return Question(text, swept, {name: given[name] for name in flags})
     if is_anydice(roll.text):
-        return Question("", swept, program=text)
+        from boxcars.formula.outputs import ProgramFormula
+
+        return Question("", swept, formula=ProgramFormula(text))
     typed = {name: given[name] for name in roll.inputs if name in given}
     if sheets.is_deed(text):
         return Question(title_of(text), swept, check=sheets.deed(text, typed))

@@ -112,7 +112,7 @@ def report(cases: Sequence[Case], sweep: Sweep, wanted: Figures) -> Report:
         blocks = _alone(drawn[0], wanted)
     else:
         blocks = _compared(drawn, sweep, wanted)
-    if any(case.question.program for case in cases):
+    if any(case.question.formula and case.question.formula.origin for case in cases):
         blocks.insert(0, READ_AS_ANYDICE)
     if empty := [quoted(label(case)) for case in cases if not case.odds.ranks()]:
         blocks.append(f"The empty die, with no outcomes: {listed(empty, 'and', most=10)}.")
@@ -144,10 +144,8 @@ def _data(case: Case, wanted: Figures) -> dict[str, Any]:
         data["for"] = {name: _plain(value) for name, value in values.items()}
     if case.question.inputs:
         data["inputs"] = case.question.inputs
-    if case.question.program:
-        data["language"], data["name"] = "AnyDice", case.question.output
-    if case.is_rounded:
-        data["rounded"] = True
+    if case.question.formula:
+        data |= case.question.formula.origin
     data |= odds.to_json()
     if not odds.ranks():
         return data
