@@ -1,24 +1,17 @@
 from typing import NamedTuple
 
-import discord as discord_py
 import pytest
-import yarl
 
 from boxcars.discord import directory
-from tests.discord.host import Host
+from tests.discord.host import Host, stand_in
 from tests.discord.standin.members import Member
-from tests.discord.standin.service import StandIn
 
 
 @pytest.fixture(autouse=True)
 def discord(monkeypatch):
     """The stand-in. No test here can reach the live service, whether it asks for this or not."""
-    stand_in = StandIn()
-    monkeypatch.setattr(discord_py.http.Route, "BASE", stand_in.api)
-    gateway = yarl.URL(stand_in.gateway.url)
-    monkeypatch.setattr(discord_py.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", gateway)
-    yield stand_in
-    stand_in.close()
+    with stand_in(monkeypatch) as service:
+        yield service
 
 
 @pytest.fixture

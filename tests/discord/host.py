@@ -2,12 +2,26 @@
 
 import asyncio
 from collections import Counter
+from contextlib import closing, contextmanager
+
+import discord as discord_py
+import yarl
 
 from boxcars import Rulebook
 from boxcars.discord.bot import Bot
 from tests.discord.standin.members import HOME, Member
 from tests.discord.standin.records import TOKEN
-from tests.discord.standin.service import PATIENCE, LoopThread, until
+from tests.discord.standin.service import PATIENCE, LoopThread, StandIn, until
+
+
+@contextmanager
+def stand_in(monkeypatch):
+    """A stand-in for Discord, with the client pointed at it."""
+    with closing(StandIn()) as service:
+        monkeypatch.setattr(discord_py.http.Route, "BASE", service.api)
+        gateway = yarl.URL(service.gateway.url)
+        monkeypatch.setattr(discord_py.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", gateway)
+        yield service
 
 
 class WatchedBot(Bot):

@@ -33,7 +33,7 @@ from boxcars.web.routes import (
     television,
 )
 from boxcars.web.routes.replacing import Unconfirmed
-from boxcars.web.routing import routes_in
+from boxcars.web.routing import Route, routes_in
 from boxcars.web.state import ServerState
 from boxcars.web.views import render
 from boxcars.web.views.wording import page_words
@@ -75,15 +75,16 @@ def _explain(request: Request[Any, Any, Any], error: Exception) -> Response[Any]
     return Response(page, status_code=status, headers=headers, media_type="text/html")
 
 
-def create_app(server: ServerState) -> ASGIApp:
+def routes() -> list[Route]:
     for_programs, for_files = (api, openapi), (files, importing, tables)
     for_pages = campaigns, controls, editor, fight, invites, lab, pages, preparing, television
-    modules = (*for_programs, *for_files, *for_pages)
-    routes = [
-        one.handler() for module in (*modules, making, move_making) for one in routes_in(module)
-    ]
+    modules = (*for_programs, *for_files, *for_pages, making, move_making)
+    return [one for module in modules for one in routes_in(module)]
+
+
+def create_app(server: ServerState) -> ASGIApp:
     app = Litestar(
-        [pages.static, *routes],
+        [pages.static, *(one.handler() for one in routes())],
         state=State({"server": server}),
         exception_handlers={Exception: _explain},
         # Pages only. Streams must not be held back, and a compressed secret shows in the length.
