@@ -68,6 +68,7 @@ class Step(NamedTuple):
 
     line: str
     before: Sequence[str] = ()
+    acts: bool = False
 
 
 def play(campaign: Campaign, lines: Sequence[str]) -> None:
@@ -107,8 +108,8 @@ def steps(campaign: Campaign) -> Iterator[Step]:
     """The example of each action that is not rare."""
     for action in campaign.actions():
         if not action.rare:
-            yield Step(action.example.splitlines()[0], BEFORE.get(action.name, ()))
-    yield from map(Step, OTHER_WAYS)
+            yield Step(action.example.splitlines()[0], BEFORE.get(action.name, ()), not action.asks)
+    yield from (Step(line, acts=True) for line in OTHER_WAYS)
 
 
 def addresses(screen: str) -> Iterator[str]:

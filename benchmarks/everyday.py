@@ -143,7 +143,8 @@ def browser(campaign: Campaign, stack: ExitStack, room: Room) -> Iterator[Row]:
 def discord(campaign: Campaign, _: ExitStack, host: Host) -> Iterator[Row]:
     gm = host.member("Greta").at(channel=str(campaign.info()["latest"]))
     with directory.opened(write=True) as listings:
-        gm("campaign link", code=listings.new_code(campaign.path))
+        code = listings.new_code(campaign.path)
+    gm.says("campaign link", code=code)
     host.catch_up()
 
     def ready(command: str, options: dict[str, object]) -> Timed:
@@ -183,10 +184,11 @@ def milliseconds(campaign: Campaign, row: Row, clock: Callable[[], float]) -> fl
     """All that it does is undone afterwards."""
     (step, ready), mark = row, campaign.info()["latest"]
     evening.play(campaign, step.before)
-    timed = ready()
+    timed, latest = ready(), campaign.info()["latest"]
     start = clock()
     own = timed()
     taken = (clock() - start) * 1000
+    assert campaign.info()["latest"] > latest or not step.acts, f"{step.line} did nothing."
     for entry in reversed(campaign.since(mark)):
         if not (entry.undoes or entry.undone_by):
             campaign.do("undo", entry=entry.entry)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -40,6 +40,16 @@ if TYPE_CHECKING:
     from boxcars.campaign.views.bestiary import Bestiary
     from boxcars.campaign.views.checks import Rollable
     from boxcars.campaign.views.move_lines import MoveLine
+
+
+class Listed(NamedTuple):
+    """A character, for a list to choose from."""
+
+    id: str
+    name: str
+    monster: bool
+    retired: bool
+    open: bool
 
 
 class CampaignReader:
@@ -155,6 +165,17 @@ class CampaignReader:
             offers = table.waiting() if waiting else ()
             return [sheet_view(table, one, offers) for one in _listed(table, retired, offstage)]
 
+    def characters(self, *, by: Actor = GM) -> list[Listed]:
+        """Everyone who is not offstage, the retired too, without the work of their sheets."""
+        with self._table(by) as table:
+            every = table.cast.everyone(offstage=False)
+            return [Listed(x.id, x.name, x.monster, x.retired, by.plays(x.id)) for x in every]
+
+    def latest_standing(self) -> int | None:
+        """The entry that the GM's undo would take back."""
+        entry = self._ledger.latest_standing()
+        return entry.number if entry else None
+
     def has_bestiary(self) -> bool:
         """Whether anyone is offstage."""
         return self._ledger.state.any_with(OFFSTAGE)
@@ -165,7 +186,7 @@ class CampaignReader:
 
         _check_counts(skip=skip, limit=limit)
         with self._table(GM) as table:
-            return search(table, typed, skip, limit)
+            return search(table, self._ledger.state.names(OFFSTAGE), typed, skip, limit)
 
     def turns(self) -> TurnsView:
         """The turn order, which everyone may see."""

@@ -32,13 +32,17 @@ class Suggestions:
     """For the arguments of one action or, with none, of a command that looks something up."""
 
     def __init__(
-        self, campaign: CampaignReader, by: Actor = GM, action: Action | None = None
+        self,
+        campaign: CampaignReader,
+        by: Actor = GM,
+        action: Action | None = None,
+        sheets: list[SheetView] | None = None,
     ) -> None:
-        self._campaign, self._by, self._action = campaign, by, action
+        self._campaign, self._by, self._action, self._at_hand = campaign, by, action, sheets
 
     @cached_property
     def _sheets(self) -> list[SheetView]:
-        return self._campaign.sheets(by=self._by)
+        return self._at_hand or self._campaign.sheets(by=self._by)
 
     @cached_property
     def _game(self) -> HostGame:

@@ -24,6 +24,7 @@ _ACCENTS = pattern("[\u0300-\u036f]")
 _PUNCTUATION = pattern(r"""(?<=[^\W\d_])[-\s'".,:_()]+#?|[-\s'".,:_()]{1,9}(?=[^\W\d_]|$)""")
 
 
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """A name without its case, spacing and Unicode form. Campaigns store this: never change it."""
     if name.isascii():

@@ -10,6 +10,7 @@ from msgspec import UNSET
 
 from boxcars.campaign.store.database import Database
 from boxcars.campaign.store.entry import Entry, entry_key, rerolled_keys
+from boxcars.campaign.store.schema import HAVING, HAVING_INDEXES
 from boxcars.kit.play.cast import CHARACTER
 from boxcars.kit.state.documents import IN_PLAY, RULE_FILE, standing
 
@@ -80,9 +81,16 @@ class State(DocumentTable):
             return self._database.sql.execute(query, (wanted,)).fetchone() is not None
 
     def having(self, field: str) -> list[tuple[str, Any]]:
-        query = "SELECT key, value FROM state WHERE standing > 0 AND value GLOB ?"
-        filled = '{"' if field == "tags" else '"[^"]'
-        return self._database.read(query, (f'*"{field}":{filled}*',), _document)
+        query = f"SELECT key, value FROM state WHERE {HAVING[field]}"
+        return self._database.read(query, (), _document)
+
+    def names(self, wanted: int) -> dict[str, str]:
+        """The folded name of each character with that `standing`, by id. No sheet is read."""
+        query = (
+            "SELECT trim(value, '\"') AS id, substr(key, 6) FROM state WHERE key GLOB 'name/*' "
+            "AND id IN (SELECT substr(key, 11) FROM state WHERE standing = ?)"
+        )
+        return dict(self._database.read(query, (wanted,), tuple))
 
     def put(self, key: str, value: Any) -> None:
         with self._database.transaction(write=True):
@@ -139,6 +147,8 @@ class Ledger:
         self, entry: Entry, documents: Mapping[str, Any], key: RequestKey | None = None
     ) -> None:
         """Store an entry, with the documents as it left them."""
+        for index in HAVING_INDEXES:
+            self._sql.execute(index)
         changed = {change.path[0] for change in entry.changes}
         name, digest = key or (None, None)
         stands = entry.number > 1 and entry.undoes is None

@@ -9,7 +9,7 @@ import msgspec
 
 from boxcars.campaign.store import format1
 from boxcars.campaign.store.entry import Entry, rerolled_keys
-from boxcars.campaign.store.schema import FORMAT, STANDING_INDEX, STATE_TABLE
+from boxcars.campaign.store.schema import FORMAT, HAVING_INDEXES, STANDING_INDEX, STATE_TABLE
 from boxcars.kit.play.table import FOLLOW_UP
 from boxcars.kit.state.documents import CHARACTER, Change, standing
 
@@ -66,7 +66,8 @@ def _from_2(sql: sqlite3.Connection) -> None:
     sql.execute(STATE_TABLE)
     sql.execute("INSERT INTO state SELECT key, value, standing FROM earlier")
     sql.execute("DROP TABLE earlier")
-    sql.execute(STANDING_INDEX)
+    for index in (STANDING_INDEX, *HAVING_INDEXES):
+        sql.execute(index)
 
 
 _STEPS: dict[int, Callable[[sqlite3.Connection], None]] = {1: _from_1, 2: _from_2}

@@ -16,6 +16,18 @@ STATE_TABLE = """CREATE TABLE state (
         value TEXT NOT NULL,
         standing INTEGER NOT NULL DEFAULT 0)"""
 STANDING_INDEX = "CREATE INDEX state_by_standing ON state (standing, key)"
+# Without the plus, SQLite would go by the index of standings, and read every sheet.
+HAVING = {
+    "tags": """+standing > 0 AND value GLOB '*"tags":{"*'""",
+    "group": """+standing > 0 AND value GLOB '*"group":"[^"]*'""",
+    "retired": """+standing > 0 AND value GLOB '*"retired":true*'""",
+    "odd_name": "key GLOB 'name/*' AND (key GLOB '*[^ -~]*' OR key GLOB '*--*')",
+}
+"""What finds a few documents among a bestiary's. A file gains their indexes as it is played."""
+HAVING_INDEXES = [
+    f"CREATE INDEX IF NOT EXISTS state_having_{name} ON state (key) WHERE {condition}"
+    for name, condition in HAVING.items()
+]
 SCHEMA = (
     """CREATE TABLE entries (
         number INTEGER PRIMARY KEY,

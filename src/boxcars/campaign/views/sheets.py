@@ -10,7 +10,7 @@ from boxcars.campaign.crashes import guarded
 from boxcars.campaign.views.waiting import Waiting, waiting
 from boxcars.kit import Bar, Character, Fact, FollowUp, Table, common
 from boxcars.kit.arguments.params import write
-from boxcars.kit.game.life import any_empty, health, life_of, state
+from boxcars.kit.game.life import any_empty, how_hurt, life_of, state
 from boxcars.kit.game.sheet_values import is_open
 from boxcars.kit.game.tags import hidden_tags, rounds_left
 from boxcars.kit.parts.rule_parts import rules_of
@@ -189,11 +189,11 @@ def _tag_view(table: Table, name: str, tag: Tag, plays: bool) -> TagView:
 
 def sheet_view(table: Table, character: Character, offers: Sequence[FollowUp] = ()) -> SheetView:
     plays = table.by.plays(character.id)
-    parts, standing = {}, set()
+    parts, standing, now = {}, set(), state(table, character)
     for rule in rules_of(table):
         with guarded(f"The rule {rule.name}"):
             bars = rule.life.bars(table, character) if rule.life else []
-            if bars and (not any_empty(bars) or state(table, character) == "up"):
+            if bars and (not any_empty(bars) or now == "up"):
                 standing.add(rule.name)
             if rule.sheet and plays:
                 part = character.part(rule.sheet)
@@ -203,8 +203,8 @@ def sheet_view(table: Table, character: Character, offers: Sequence[FollowUp] = 
     hidden = hidden_tags(table, character) if table.by.gm else {}
     secret = Fact("Hidden tags", tags_text(hidden, effects=True), glance=True, field=_HIDDEN)
     return SheetView(
-        health=health(table, character),
-        state=state(table, character),
+        health=how_hurt(table, character) if now == "up" else "down",
+        state=now,
         tags={word: rounds_left(table, tag) for word, tag in sheet.tags.items()},
         hidden_tags={word: rounds_left(table, tag) for word, tag in hidden.items()},
         worn=[_tag_view(table, *one, plays) for one in (*hidden.items(), *sheet.tags.items())],

@@ -47,8 +47,7 @@ def _split(table: Table, item: str) -> tuple[str, str]:
 def _monster(table: Table, name: str) -> Character:
     found = None if name.startswith("#") else table.cast.named(name)
     if not (found or name.startswith("#")):
-        plural = (one for one in table.cast.everyone() if is_plural(fold(name), f"{one} 1"))
-        found = next(plural, None)
+        found = table.cast.singular(fold(name))
     if not (found := found or table.cast.find(name)).monster:
         raise Refusal(f"{found} is no monster. An encounter holds copies of monsters.")
     return found

@@ -13,6 +13,7 @@ from boxcars.kit.state.character import Character, Part
 from boxcars.kit.state.documents import (
     CHARACTER,
     IN_PLAY,
+    NAME,
     OFFSTAGE,
     RETIRED,
     Documents,
@@ -25,7 +26,6 @@ from boxcars.text.values import MAX_NAME, read_name
 
 __all__ = ["CHARACTER", "NAME", "SIDES", "Cast", "id_order", "is_plural"]
 
-NAME = "name/"
 MAX_ADDED = 1000
 _MOST_OFFERED = 16
 SIDES = {"party": (False,), "monsters": (True,), "everyone": (False, True)}
@@ -39,9 +39,11 @@ def id_order(id: str) -> tuple[int, ...]:
 def is_plural(word: str, name: str) -> bool:
     """Is `goblins` the plural of `Goblin 2`, or `wolves` of `Wolf 1`?"""
     stem, _, number = fold(name).rpartition(" ")
+    if not (number.isdecimal() and word.startswith(stem[:-2])):
+        return False
     irregular = {"y$": "ies", "fe?$": "ves", "man$": "men", "us$": "i"}
     plurals = [f"{stem}s", f"{stem}es", *(re.sub(*pair, stem) for pair in irregular.items())]
-    return number.isdecimal() and word in plurals and word != stem
+    return word in plurals and word != stem
 
 
 def _together(word: str, among: list[Character]) -> list[Character]:
@@ -138,8 +140,8 @@ class Cast:
             if self._straightened is None:
                 # Most names are straight already, and would have been found.
                 self._straightened = {
-                    straight(key.removeprefix(NAME)): id
-                    for key, id in self._documents.under(NAME).items()
+                    straight(key.removeprefix(NAME)): get(key)
+                    for key in sorted(self._documents.having("odd_name"))
                     if not key.isascii() or "--" in key
                 }
             id = self._straightened.get(straight(name))
@@ -190,8 +192,14 @@ class Cast:
         if found := _together(word, on_stage):
             return found
         if not any(begins(typed, one.name) for one in on_stage):
-            found = _together(word, [one for one in self.everyone() if not one.retired])
+            copies = (id for name, id in self._index().items() if is_plural(word, name))
+            found = (self.group(word) if word else []) or list(self._in_play(copies))
         return found or [self.find(typed)]
+
+    def singular(self, word: str) -> Character | None:
+        """The oldest of whom `word` is the plural, as `goblins` is of `Goblin`."""
+        ids = (id for name, id in self._index().items() if is_plural(word, f"{name} 1"))
+        return next((self[id] for id in sorted(ids, key=id_order)), None)
 
     def group(self, word: str) -> list[Character]:
         """With those of it who are offstage. The other sheets of a bestiary are not opened."""

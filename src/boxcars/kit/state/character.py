@@ -70,7 +70,7 @@ class Character:
         self.skills: dict[str, int] = dict(stored.get("skills", {}))
         self.notes: str = stored.get("notes", "")
         self._stored = stored
-        self._parts: dict[str, tuple[Part, dict[str, Any]]] = {}
+        self._parts: dict[str, tuple[Part, bytes]] = {}
 
     def __str__(self) -> str:
         return self.name
@@ -85,7 +85,7 @@ class Character:
                     f"The rule {kind.rule} cannot read its part of {self}'s sheet ({error}). "
                     "Load the version of the rule that wrote it."
                 ) from error
-            self._parts[kind.rule] = loaded, as_json(loaded)
+            self._parts[kind.rule] = loaded, msgspec.json.encode(loaded)
         part = self._parts[kind.rule][0]
         assert isinstance(part, kind)
         return part
@@ -113,8 +113,10 @@ class Character:
             "skills": dict(self.skills),
             "notes": self.notes,
         }
-        for rule, (part, as_loaded) in self._parts.items():
-            if (now := as_json(part)) != as_loaded:
+        for rule, (part, before) in self._parts.items():
+            if (after := msgspec.json.encode(part)) == before:
+                continue
+            if (now := msgspec.json.decode(after)) != (as_loaded := msgspec.json.decode(before)):
                 # Reading it back catches a wrong type before it is stored.
                 msgspec.convert(now, type(part), str_keys=True)
                 changed = {name: now[name] for name in now if now[name] != as_loaded.get(name)}

@@ -41,7 +41,7 @@ class Bounded(msgspec.Struct, frozen=True, omit_defaults=True):
     """What came of it, for the number and for its shield."""
 
 
-CHARACTER = "character/"
+CHARACTER, NAME = "character/", "name/"
 IN_PLAY, RETIRED, OFFSTAGE = 1, 2, 3
 
 
@@ -67,7 +67,14 @@ class Source(Protocol):
         """The characters' keys and documents, as far as that `standing`."""
 
     def having(self, field: str) -> Iterable[tuple[str, Any]]:
-        """The same for every character who has a `group`, or `tags`, and perhaps for others."""
+        """The same for all who have a `group` or `tags` or are `retired`, and perhaps for others.
+
+        With `odd_name`, it is the names' documents that a keyboard might write another way.
+        """
+
+
+def _kind_having(field: str) -> str:
+    return NAME if field == "odd_name" else CHARACTER
 
 
 class Memory:
@@ -86,7 +93,7 @@ class Memory:
         return [item for item in self._documents.items() if 0 < standing(*item) <= furthest]
 
     def having(self, field: str) -> Iterable[tuple[str, Any]]:
-        return self.characters(OFFSTAGE)
+        return self.under(_kind_having(field))
 
 
 class Documents:
@@ -130,12 +137,12 @@ class Documents:
         return [key for key in {*self._listed[listing], *written} if self.get(key) is not UNSET]
 
     def having(self, field: str) -> list[str]:
-        """The keys of all who may have a `group`, or `tags`. The rest of a bestiary is not read."""
+        """The keys of those that the source gives, and of any of their kind that were written."""
         if (listing := f"having {field}") not in self._listed:
             self._listed[listing] = dict(self._source.having(field))
             self._original = self._listed[listing] | self._original
         stored = self._listed[listing]
-        written = (key for key in self.written if key.startswith(CHARACTER))
+        written = (key for key in self.written if key.startswith(_kind_having(field)))
         return [key for key in {*stored, *written} if self.get(key) is not UNSET]
 
     def changes_since(self, mark: Mapping[str, Any]) -> list[Change]:

@@ -64,7 +64,7 @@ def first(ctx: RequestContext) -> Reply:
 @route("GET /characters")
 def characters(ctx: RequestContext) -> Reply:
     view = PageContext(ctx, feed=True)
-    everyone = ctx.campaign.sheets(by=ctx.by, retired=True) if ctx.by.gm else []
+    everyone = ctx.campaign.characters(by=ctx.by) if ctx.by.gm else []
     retired = [one for one in everyone if one.retired]
     return view.draw(
         "characters.html",
@@ -115,7 +115,7 @@ def log(ctx: RequestContext) -> Reply:
         more=len(found) > LOG_PAGE,
         chosen=chosen,
         before=before,
-        everyone=ctx.campaign.sheets(by=ctx.by, retired=True),
+        everyone=ctx.campaign.characters(by=ctx.by),
     )
 
 

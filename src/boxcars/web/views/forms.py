@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from boxcars.campaign.reader import Listed
 from boxcars.campaign.screens.defaults import may_spend
 from boxcars.campaign.screens.everyday import for_game
 from boxcars.campaign.suggestions import Suggestions
@@ -95,9 +96,9 @@ def _one_by_one(sheet: SheetView, field: Field) -> list[Control]:
     return controls
 
 
-def _people(view: PageContext, action: Action) -> list[SheetView]:
+def _people(view: PageContext, action: Action) -> Sequence[SheetView | Listed]:
     if view.by.gm and action.for_retired:
-        return sorted(view.campaign.sheets(retired=True), key=lambda one: one.retired)
+        return sorted(view.campaign.characters(), key=lambda one: one.retired)
     return view.party
 
 
@@ -125,9 +126,9 @@ def derive(
             who = None  # It is only where their list starts.
     subject = given.get(who.name, "") if who else ""
     sheet = view.sheet(subject)
-    people = [*people, sheet] if sheet and sheet not in people else people
+    people = [*people, sheet] if sheet and sheet.id not in {x.id for x in people} else people
     fields = {one.param.name: one for one in fields_of(view.rules)} if action.edits_sheets else {}
-    suggestions = Suggestions(view.campaign, view.by, action)
+    suggestions = Suggestions(view.campaign, view.by, action, view.party)
 
     def controls(param: Param) -> list[Control]:
         value = "" if param.default is None or param.default is False else write(param.default)

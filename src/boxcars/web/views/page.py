@@ -57,17 +57,6 @@ class PageContext:
         examples = (one for rule in rules for one in screen_of(rule).examples)
         return [(one.label, {"q": one.command, "for": one.sweep}) for one in examples]
 
-    @property
-    def latest_standing(self) -> int | None:
-        """What Undo names, so that it cannot take back what the page has yet to show."""
-        before = None
-        while found := self.campaign.log(before=before, limit=8):
-            standing = [one.entry for one in found if not (one.undone_by or one.undoes)]
-            if standing:
-                return standing[-1] if standing[-1] > 1 else None
-            before = found[0].entry
-        return None
-
     @cached_property
     def party(self) -> list[SheetView]:
         return self.campaign.sheets(by=self.by) if self.live else []
