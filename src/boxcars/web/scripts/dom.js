@@ -65,7 +65,7 @@ export function morph(old, fresh) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return;
   }
-  if (old.matches("[data-again], [data-slot]")) return;
+  if (old.isEqualNode(fresh) || old.matches("[data-again], [data-slot]")) return;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (OUR_ATTRIBUTES.includes(name) || value === old.getAttribute(name)) continue;
@@ -75,14 +75,24 @@ export function morph(old, fresh) {
   morphChildren(old, fresh);
 }
 
+const isWanted = (node) => node.nodeType === Node.ELEMENT_NODE || node.data.trim() || node.data === " ";
+
+// Without the line breaks that morphing drops, most of a fresh page equals the old one at a glance.
+export function parsePage(html) {
+  const fresh = new DOMParser().parseFromString(html, "text/html");
+  const texts = fresh.createNodeIterator(fresh.body, NodeFilter.SHOW_TEXT);
+  for (let text; (text = texts.nextNode()); ) isWanted(text) || text.remove();
+  return fresh;
+}
+
 function morphChildren(old, fresh) {
-  const wanted = (node) =>
-    node.nodeType === Node.ELEMENT_NODE || node.data.trim() || node.data === " ";
   const spare = [...old.childNodes];
-  const nodes = [...fresh.childNodes].filter(wanted).map((node) => {
-    const at = spare.findIndex((one) => keyOf(one) === keyOf(node));
+  const keys = spare.map(keyOf);
+  const nodes = [...fresh.childNodes].filter(isWanted).map((node) => {
+    const at = keys.indexOf(keyOf(node));
     if (at < 0) return node;
     const [kept] = spare.splice(at, 1);
+    keys.splice(at, 1);
     morph(kept, node);
     return kept;
   });

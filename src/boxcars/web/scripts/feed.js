@@ -18,6 +18,9 @@ let opened = 0;
 function addEntry({ entry, undoes, redoes, card, concerns, quiet }) {
   if (entry <= cursor) return;
   cursor = entry;
+  // First, so that the server draws the page while the card is laid out.
+  const watched = JSON.parse(document.body.dataset.watched ?? "null");
+  if (!concerns || !watched || watched.some((name) => concerns.includes(name))) catchUp(entry);
   const feed = $("#feed");
   if (feed) {
     const content = parse(card);
@@ -28,8 +31,6 @@ function addEntry({ entry, undoes, redoes, card, concerns, quiet }) {
     $(`[data-entry="${redoes}"]`, feed)?.classList.remove("undone");
     if (!quiet) showCard(entry, card);
   }
-  const watched = JSON.parse(document.body.dataset.watched ?? "null");
-  if (!concerns || !watched || watched.some((name) => concerns.includes(name))) catchUp(entry);
 }
 
 const HANDLERS = {

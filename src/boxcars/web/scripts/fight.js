@@ -156,7 +156,7 @@ addEventListener("done", ({ detail: { form, entry } }) => {
 });
 
 const findOffstage = coalesced(async () => {
-  await pause(80);
+  await pause(0);
   const finder = $("#finder");
   const query = new URLSearchParams({ q: $("input", finder).value, into: finder.dataset.into, table });
   const reply = await fetch(`/ui/bestiary?${query}`).then((got) => got.json()).catch(() => ({ error: UNREACHABLE }));

@@ -4,7 +4,7 @@ import { $, coalesced, fill, gather, on, pause, post } from "./table.js";
 
 const form = $("form[data-tried]");
 const redraw = coalesced(async () => {
-  await pause(30);
+  await pause(0);
   const sent = gather(form);
   fill(form, (await post(form.dataset.tried, sent)).fill);
   // A control that has come or gone changes the answer too.

@@ -1,6 +1,6 @@
 // Talking to the server, keeping the page up to date, and showing news for a moment.
 
-import { $, $$, announce, coalesced, element, morph, on, parse, pause, table } from "./dom.js";
+import { $, $$, announce, coalesced, element, morph, on, parse, parsePage, pause, table } from "./dom.js";
 import { hidesRepeatedButton, hidesTapped, steadily } from "./taps.js";
 
 export const UNREACHABLE = "The table cannot be reached. Check your connection, then try again.";
@@ -86,7 +86,7 @@ const redraw = coalesced(async () => {
   if (reply.redirected || reply.status === 401) return go(reply.url);
   if (!reply.ok) return;
   page.stale = false;
-  const fresh = new DOMParser().parseFromString(html, "text/html");
+  const fresh = parsePage(html);
   if (address !== "/ui/frame") await bring(fresh);
   const { cursor, watched } = fresh.body.dataset;
   drawn = +cursor || 0;
