@@ -1,38 +1,29 @@
-"""The web table on loopback: a tap, the pages' weight, 100 screens, and a long log."""
+"""The web table on loopback: 100 screens, and the pages' weight.
+
+Given a commit, as in `benchmarks/run web HEAD~9`, it weighs that one's pages beside ours.
+"""
 
 import asyncio
 import json
+import os
 import re
+import shlex
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
-from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
-
-from benchmarks.ledger import played
-from benchmarks.release import compare, page_load, versions
 from boxcars import Campaign
-from tests.games.barrow import PREPARATION, barrow
-from tests.web.browsing import Room
-from tests.web.serving import Served, launch
+from tests.games.barrow import PREPARATION
+from tests.web.serving import Served
 
+ROOT = Path(__file__).parent.parent
 CROWD = 100
 BLOCKS, ROLLS = 10, 30
-LOADS = 200
 PAUSE = 0.03
 """Between requests, to stay under the rate limit."""
-WEIGHED_AGAINST = "8b89e47"
-TAPS = 20
-TIME_A_TAP = """(watched) => {
-    addEventListener("click", (tap) => (window.tapped = tap.timeStamp), true);
-    window.shown = new Promise((done) => new MutationObserver((_, watch) => {
-        watch.disconnect();
-        requestAnimationFrame(() => setTimeout(() => done(performance.now() - tapped)));
-    }).observe(document.querySelector(watched), { childList: true }));
-}"""
 
 
 class Screen(asyncio.Protocol):
@@ -122,108 +113,43 @@ def weight(client, path: str) -> tuple[float, float]:
     return sent / 1000, sum(len(one.content) for one in files) / 1000
 
 
-def long_log(folder: Path) -> None:
-    small, large = folder / "small.boxcars", folder / "large.boxcars"
-    played(small, 100)
-    played(large, 100_000)
-    with Served(folder, "-c", small) as few, Served(folder, "-c", large) as many:
-        gms, players = [few.gm(), many.gm()], [few.player("Ava"), many.player("Ava")]
-        pages = {
-            "GM's screen": (gms, "/"),
-            "Player's sheet": (players, "/sheet/3.1"),
-            "Log": (players, "/log"),
-        }
-        print(f"A page load; median of {LOADS} interleaved. Goals: 1.5 or less, and under 100 KB.")
-        print(f"  {'':16}{'100':>9}{'100,000':>11}{'ratio':>7}  with styles, script and pictures")
-        for name, (clients, path) in pages.items():
-            runs = []
-            for _ in range(LOADS):
-                time.sleep(PAUSE)
-                runs.append([one.get(path).raise_for_status().elapsed for one in clients])
-            short, long = (
-                statistics.median(one).total_seconds() for one in zip(*runs, strict=True)
-            )
-            sent, whole = weight(clients[1], path)
-            sizes = f"{sent:.0f} KB, or {whole:.0f} KB unpacked"
-            print(f"  {name:16}{_ms(short)}  {_ms(long)}{long / short:7.2f}  {sizes}")
+def weights(source: Path, home: Path) -> dict[str, tuple[float, float]]:
+    """Of each page, as that tree of source draws it."""
+    home.mkdir()
+    os.environ.update(PYTHONPATH=str(source), BOXCARS_HOME=str(home))
+
+    def play(*lines: str) -> None:
+        for line in lines:
+            words = [sys.executable, "-m", "boxcars", *shlex.split(line)]
+            subprocess.run(words, check=True, stdout=subprocess.DEVNULL)
+
+    play("new Benchmark --sample", *["vsd6 roll Ava --pool 2 --seed 1"] * 12)
+    with Served(home) as table:
+        gm = table.gm()
+        found = {path: weight(gm, path) for path in ("/", "/log", "/more", "/lab", "/settings")}
+        found["Ava's sheet"] = weight(table.player("Ava"), "/")
+        play("rules --game 5e --drop xp,xceptional,vsd6", *PREPARATION)
+        found["A cleric's sheet"] = weight(odo := table.player("Odo"), "/")
+        play("turns start --seed 1")
+        return found | {"In a fight": weight(odo, "/"), "The GM's, too": weight(gm, "/")}
 
 
-def time_taps(page, label: str, button: str, watched: str, move: str = "") -> None:
-    """Until something new is drawn in the `watched` part. The `move` is opened first."""
-    times = []
-    for _ in range(TAPS + 1):
-        if move:
-            page.get_by_role("link", name=move).first.click()
-        page.wait_for_timeout(700)  # A second tap within half a second is ignored.
-        page.evaluate(TIME_A_TAP, watched)
-        page.get_by_role("button", name=button).first.click()
-        times.append(page.evaluate("shown") / 1000)
-        if watched.startswith("#toast"):
-            page.get_by_role("button", name="Dismiss").click()
-    middle, most = statistics.median(times[1:]), _p95(times[1:])
-    print(f"  {label:24} median {_ms(middle)}, 95% within {_ms(most)}")
-
-
-def taps(folder: Path) -> None:
-    with barrow(path := folder / "barrow.boxcars") as campaign:
-        campaign.do("set", character="Imp 1", counters="HP 999/999")
-    with (
-        Served(folder, "-c", path) as table,
-        sync_playwright() as browsers,
-        Room(launch(browsers)) as room,
-    ):
-        phone = room.player(table, "Odo")
-        print(f"From a tap until its result is drawn; {TAPS} each. Goal: 100 ms or less.")
-        time_taps(phone, "A check", "WIS +3", "#toast > div")
-        time_taps(phone, "An attack", "Imp 1", "#toast > div", "mace")
-        phone.close()
-        with Campaign.open(path) as campaign:
-            campaign.do("add", name="Hand", copy_of="Bo", count=2)
-            campaign.do("add", name="Fiend", copy_of="Imp 1", count=6)
-            campaign.do("turns.start")
-        gm = room.gm(table)
-        time_taps(gm, "The GM's check", "DEX +", "#feed")
-        time_taps(gm, "The next stat block", "Next turn", "#panel-block")
-
-
-def against_earlier() -> None:
-    with versions(WEIGHED_AGAINST) as both, ExitStack() as stack:
-        tables = [stack.enter_context(one.served()) for one in both]
-        gms = [one.gm() for one in tables]
-        pages = {"GM's screen": (gms, "/")}
-        pages["Ava's sheet"] = [one.player("Ava") for one in tables], "/"
-        pages |= {path: (gms, path) for path in ("/log", "/more", "/lab", "/settings")}
-
-        def weigh() -> None:
-            for name, (clients, path) in pages.items():
-                (sent, whole), (now, unpacked) = (weight(one, path) for one in clients)
-                print(f"  {name:16}{sent:6.1f} {now:6.1f}{now / sent:6.2f}", end="")
-                print(f"{whole:10.1f} {unpacked:6.1f}{unpacked / whole:6.2f}")
-
-        print(
-            f"KB at {WEIGHED_AGAINST} and now, sent and then unpacked. Goal: ratios of 1 or less."
-        )
-        weigh()
-        for one in both:
-            for line in ("rules --game 5e --drop xp,xceptional,vsd6", *PREPARATION):
-                one.command(line)
-        odos = [one.player("Odo") for one in tables]
-        pages = {"A cleric's sheet": (odos, "/")}
-        weigh()
-        for one in both:
-            one.command("turns start")
-        pages = {"In a fight": (odos, "/"), "The GM's, too": (gms, "/")}
-        weigh()
-        sheet = odos[0].get("/").headers["location"]
-        compare("  Drawing it, in ms", LOADS, [partial(page_load, one, sheet) for one in odos])
+def weigh(folder: Path, commits: list[str]) -> None:
+    trees = [weights(ROOT / "src", folder / "now")]
+    for commit in commits:
+        packed = subprocess.check_output(["git", "archive", commit, "src"], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=packed, check=True)
+        trees.append(weights(folder / "src", folder / "then"))
+    print("KB as sent and unpacked, with styles, scripts and pictures. Goal: under 100 as sent.")
+    for name, (sent, whole) in trees[0].items():
+        ratios = (f"{sent / one[name][0]:8.3f}{whole / one[name][1]:7.3f}" for one in trees[1:])
+        print(f"  {name:18}{sent:6.1f}{whole:7.1f}", *ratios)
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        taps(Path(folder))
         crowd(Path(folder))
-        long_log(Path(folder))
-    against_earlier()
+        weigh(Path(folder), sys.argv[1:2])
 
 
 if __name__ == "__main__":
