@@ -135,7 +135,10 @@ def browser(campaign: Campaign, stack: ExitStack, room: Room) -> Iterator[Row]:
     phone.close()
     for step in evening.steps(campaign):
         request = request_for(step.line, campaign.rulebook)
-        yield step, partial(tapping, gm, "", "", f"/form/{request.action}?{urlencode(request.arguments)}")
+        yield (
+            step,
+            partial(tapping, gm, "", "", f"/form/{request.action}?{urlencode(request.arguments)}"),
+        )
     for address in (one for one in addresses if not one.startswith(("/api", "/ui", "/openapi"))):
         yield _label(address), partial(partial, gm.goto, named(table.address + address))
 

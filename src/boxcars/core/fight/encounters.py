@@ -19,7 +19,7 @@ from boxcars.kit.game.encounters import (
     encounter_view,
     encounters,
 )
-from boxcars.kit.play.cast import SIDES, is_plural
+from boxcars.kit.play.cast import SIDES
 from boxcars.kit.state.documents import as_json
 from boxcars.text import fold, near, quoted
 from boxcars.text.values import read_items, read_name

@@ -5,7 +5,6 @@ from typing import Any, ClassVar, TypeVar
 import msgspec
 
 from boxcars.errors import Refusal, RuleError
-from boxcars.kit.state.documents import as_json
 from boxcars.text import find, near, pick, quoted
 
 

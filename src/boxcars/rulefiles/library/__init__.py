@@ -1,5 +1,6 @@
 """The library: well-known mechanics as rule files. Each file is named for its rule."""
 
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,8 @@ def text(name: str) -> str:
     return (_FOLDER / f"{name}.toml").read_text(encoding="utf-8")
 
 
-def files() -> "list[RuleFile]":
+@cache
+def files() -> "tuple[RuleFile, ...]":
     from boxcars.rulefiles.parsing import read_file
 
-    return [read_file(text(name), f"{name}.toml") for name in names()]
+    return tuple(read_file(text(name), f"{name}.toml") for name in names())

@@ -23,11 +23,11 @@ LOG_PAGE = 40
 @litestar.get("/static/{version:str}/{name:path}", sync_to_thread=True)
 def static(request: litestar.Request[Any, Any, Any]) -> Reply:
     name = request.path_params["name"].removeprefix("/")
-    if (body := assets.files().get(name)) is None:
+    if (body := assets.file(name)) is None:
         raise NotFoundException
     headers = {"cache-control": "max-age=31536000, immutable", "vary": "accept-encoding"}
     if "gzip" in request.headers.get("accept-encoding", ""):
-        body, headers["content-encoding"] = assets.packed(name), "gzip"
+        body, headers["content-encoding"] = assets.packed(body), "gzip"
     return Reply(body, media_type=assets.MEDIA_TYPES[PurePath(name).suffix], headers=headers)
 
 

@@ -44,16 +44,22 @@ export function go(address, words) {
   location.assign(address);
 }
 
+const addresses = (selector, within) =>
+  $$(selector, within)
+    .map((one) => one.getAttribute("href") ?? one.getAttribute("src"))
+    .filter((address) => address.startsWith(STATIC));
+const sheetsOf = (within) =>
+  addresses("link[rel=stylesheet]", within).flatMap((one) => one.slice(STATIC.length, -4).split("+"));
+
 // Loads the styles and scripts of a fetched page that this one lacks.
 export function bring(fetched) {
-  const loading = $$("link[rel=stylesheet], script[src]", fetched).map((one) => {
-    const address = one.getAttribute("href") ?? one.getAttribute("src");
-    if (!address.startsWith(STATIC)) return null;
-    if (one.src) return import(address);
-    if ($(`link[href="${address}"]`)) return null;
-    const link = document.head.appendChild(element("link", { rel: "stylesheet", href: address }));
-    return new Promise((done) => (link.onload = link.onerror = done));
-  });
+  const loading = addresses("script[src]", fetched).map((address) => import(address));
+  const lacking = sheetsOf(fetched).filter((name) => !sheetsOf().includes(name));
+  if (lacking.length) {
+    const link = element("link", { rel: "stylesheet", href: `${STATIC}${lacking.join("+")}.css` });
+    loading.push(new Promise((done) => (link.onload = link.onerror = done)));
+    document.head.append(link);
+  }
   return Promise.allSettled(loading);
 }
 
@@ -93,6 +99,7 @@ const redraw = coalesced(async () => {
   if (watched) document.body.dataset.watched = watched;
   else delete document.body.dataset.watched;
   steadily(() => {
+    if (address !== "/ui/frame") document.body.id = fresh.body.id;
     for (const region of $$(address === "/ui/frame" ? "#turn, #waiting" : "[data-live]")) {
       const twin = fresh.getElementById(region.id);
       if (twin) morph(region, twin);

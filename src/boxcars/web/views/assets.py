@@ -3,7 +3,7 @@
 import gzip
 import hashlib
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent.parent / "static"
@@ -26,9 +26,9 @@ def _tight(styles: bytes) -> bytes:
 @cache
 def files() -> dict[str, bytes]:
     found = {
-        file.relative_to(_FOLDER).as_posix(): file.read_bytes()
-        for file in sorted(_FOLDER.rglob("*"))
-        if file.suffix in MEDIA_TYPES
+        path.relative_to(_FOLDER).as_posix(): path.read_bytes()
+        for path in sorted(_FOLDER.rglob("*"))
+        if path.suffix in MEDIA_TYPES
     }
     found["styles.css"] = b"".join(found.pop(f"{name}.css") for name in _STYLES)
     return {
@@ -37,9 +37,18 @@ def files() -> dict[str, bytes]:
     }
 
 
-@cache
-def packed(name: str) -> bytes:
-    return gzip.compress(files()[name], mtime=0)
+def file(name: str) -> bytes | None:
+    """A page's style sheets are sent as one, `styles+gm.css`, which packs smaller."""
+    if not name.endswith(".css"):
+        return files().get(name)
+    parts = [f"{one}.css" for one in name.removesuffix(".css").split("+")]
+    is_known = len(files().keys() & parts) == len(parts)
+    return b"".join(files()[one] for one in parts) if is_known else None
+
+
+@lru_cache(maxsize=64)
+def packed(body: bytes) -> bytes:
+    return gzip.compress(body, mtime=0)
 
 
 @cache
