@@ -27,9 +27,9 @@ STAGE = [
 ROUND = ["roll Insight --as Odo", "roll mace --as Odo --at 'Imp 1'", "heal 'Imp 1' 9", "next"]
 ROUND += ["vsd6 roll Ava --pool 3", "next", "roll 1d20 --as 'Imp 1'", "note 'A clue'"]
 BEFORE = PRELUDES | {
-    **dict.fromkeys(["next", "turns.show", "turns.delay", "turns.stop", "forecast"], []),
-    **dict.fromkeys(["xp.attack", "give"], []),
-    **dict.fromkeys(["turns.start", "end.round"], ["turns stop"]),
+    **dict.fromkeys(["next", "turns.show", "turns.delay", "turns.stop", "forecast"], ()),
+    **dict.fromkeys(["xp.attack", "give"], ()),
+    **dict.fromkeys(["turns.start", "end.round"], ("turns stop",)),
     "undo": ["hurt Troll 1"],
     "heal": ["hurt Troll 9"],
 }
@@ -56,8 +56,8 @@ QUERIES = {
     "/table": ["?name=Loot 0 1"],
     "/encounter": ["?name=Lair 0"],
     "/ui/bestiary": ["?q=ast 0 3"],
-    **dict.fromkeys(["/block", "/learn", "/learn/own", "/level"], ["?character=Odo"]),
-    **dict.fromkeys(["/api/sheet", "/api/saved"], ["?character=Odo"]),
+    **{path: ["?character=Odo"] for path in ("/block", "/learn", "/learn/own", "/level")},
+    **{path: ["?character=Odo"] for path in ("/api/sheet", "/api/saved")},
 }
 NO_PAGES = r".*/(events|news)|/(gm|join|scripts)/.*|/(export|backup)"
 """Streams, links that only lead on, and downloads."""
@@ -89,7 +89,7 @@ def _prepare(campaign: Campaign, part: int) -> None:
 
 def make(path: Path, times: int) -> None:
     """Four against eight in 5e with the house rules, after `times` 3 sessions of 240 entries."""
-    with Campaign.create(path, "Evening", game="5e") as campaign, campaign.transaction():
+    with Campaign.create(path, f"Evening {times}", game="5e") as campaign, campaign.transaction():
         seat_sample_party(campaign)
         play(campaign, STAGE)
         for part in range(3 * times):

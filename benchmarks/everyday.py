@@ -33,14 +33,15 @@ from tests.web.serving import Served, launch, named
 
 SLOW_MS, GROWTH = 100, 1.5
 # A tap is timed in the page, until a frame has been drawn after the `watched` part has changed.
+# With none, it is until the whole page is up to date, or the dialog has an answer.
 TAP = """([button, watched]) => new Promise((done) => {
-    const start = performance.now(), $ = (selector) => document.querySelector(selector);
-    const end = () => requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
+    const [start, $] = [performance.now(), (selector) => document.querySelector(selector)];
+    const drawn = () => done(performance.now() - start);
+    const end = () => requestAnimationFrame(() => setTimeout(drawn));
+    const answer = "#dialog :is([data-slot=error]:not(:empty), [data-slot=report] > :not(.hint))";
+    new MutationObserver((_, watch) => (watched || $(answer)) && end(watch.disconnect()))
+        .observe($(watched || "#dialog"), { childList: true, subtree: true, characterData: true });
     if (!watched) addEventListener("redrawn", end, { once: true });
-    const part = $(watched || "#dialog"), seen = () => watched || $("#dialog [data-slot=error]")
-        ?.textContent || $("#dialog [data-slot=report] > :not(.hint)");
-    new MutationObserver((_, watch) => seen() && (watch.disconnect(), end()))
-        .observe(part, { childList: true, subtree: true, characterData: true });
     button.matches("a, input") ? button.click() : button.form.requestSubmit(button);
 })"""
 SETTLE = """() => new Promise((done) => {
@@ -48,9 +49,10 @@ SETTLE = """() => new Promise((done) => {
     document.querySelector("#dialog").close();
     dispatchEvent(new Event("online"));
 })"""
-LINK = """(href) => document.body.appendChild(
-    Object.assign(document.createElement("template"), { innerHTML: `<a data-dialog href="${href}">` })
-        .content.firstChild)"""
+LINK = """(href) => {
+    document.body.insertAdjacentHTML("beforeend", `<a data-dialog href="${href}"></a>`);
+    return document.body.lastChild;
+}"""
 
 Timed = Callable[[], object]
 Row = tuple[Step, Callable[[], Timed]]
