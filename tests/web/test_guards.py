@@ -220,6 +220,14 @@ def test_the_first_page_is_small(table):
     for client in (table.gm(), table.player("Ava")):
         page = client.get("/", follow_redirects=True)
         assets = set(re.findall(r'"(/static/[^"#]+)', page.text))
-        assert len(assets) == 4
+        assert len(assets) == 5
         replies = [page, *(client.get(one).raise_for_status() for one in assets)]
         assert sum(one.num_bytes_downloaded for one in replies) < 35_000
+
+
+def test_style_sheets_are_joined_only_if_each_is_known_and_named_once(table):
+    def sheet(names):
+        return table.client().get(f"/static/any/{names}.css")
+
+    assert sheet("gm+fight").content == sheet("gm").content + sheet("fight").content
+    assert {sheet(names).status_code for names in ("gm+gm", "gm+other", "gm+")} == {404}

@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     from boxcars.campaign.views.move_lines import MoveLine
 
 
-class Listed(NamedTuple):
+class CharacterName(NamedTuple):
     """A character, for a list to choose from."""
 
     id: str
@@ -165,11 +165,13 @@ class CampaignReader:
             offers = table.waiting() if waiting else ()
             return [sheet_view(table, one, offers) for one in _listed(table, retired, offstage)]
 
-    def characters(self, *, by: Actor = GM) -> list[Listed]:
+    def characters(self, *, by: Actor = GM) -> list[CharacterName]:
         """Everyone who is not offstage, the retired too, without the work of their sheets."""
         with self._table(by) as table:
             every = table.cast.everyone(offstage=False)
-            return [Listed(x.id, x.name, x.monster, x.retired, by.plays(x.id)) for x in every]
+            return [
+                CharacterName(x.id, x.name, x.monster, x.retired, by.plays(x.id)) for x in every
+            ]
 
     def latest_standing(self) -> int | None:
         """The entry that the GM's undo would take back."""

@@ -42,6 +42,7 @@ SCHEMA = (
     "CREATE UNIQUE INDEX entries_by_key ON entries (request_key) WHERE request_key IS NOT NULL",
     STATE_TABLE,
     STANDING_INDEX,
+    *HAVING_INDEXES,
     """CREATE TABLE touched (
         key TEXT NOT NULL, entry INTEGER NOT NULL, PRIMARY KEY (key, entry)) WITHOUT ROWID""",
     "CREATE TABLE local (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from boxcars.campaign.reader import Listed
+from boxcars.campaign.reader import CharacterName
 from boxcars.campaign.screens.defaults import may_spend
 from boxcars.campaign.screens.everyday import for_game
 from boxcars.campaign.suggestions import Suggestions
@@ -96,7 +96,7 @@ def _one_by_one(sheet: SheetView, field: Field) -> list[Control]:
     return controls
 
 
-def _people(view: PageContext, action: Action) -> Sequence[SheetView | Listed]:
+def _people(view: PageContext, action: Action) -> Sequence[SheetView | CharacterName]:
     if view.by.gm and action.for_retired:
         return sorted(view.campaign.characters(), key=lambda one: one.retired)
     return view.party
