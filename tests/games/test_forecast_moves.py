@@ -260,14 +260,27 @@ def test_armour_and_a_reserve_are_the_games():
     assert win(campaign) == win(seated(*DUEL, "hurt Ava 2"))
 
 
-def test_an_animal_falls_at_the_end_of_its_hits_and_first_blood_is_left_out():
+def test_an_animal_falls_at_the_end_of_its_hits():
     beast = "add Orc --monster --counters 'Hits 5, Hits to Kill 9'"
     campaign = seated(DUEL[0], beast, *DUEL[2:], game="traveller", rules=["xp"])
     assert win(campaign) == win(seated(*DUEL))
     play(campaign, ["save rifle --skill Rifle --damage 3D --as Ava"])
     assert forecast(campaign)["left_out"] == []
-    play(campaign, ["set Orc --counters none --upp 777777"])
-    assert forecast(campaign)["left_out"] == ["Ava: the move rifle"]
+
+
+def test_first_blood_falls_whole_at_random_and_later_dice_on_the_highest():
+    """Ava always hits, and the Orc's first blow fells her. So she wins if one shot is enough."""
+    steps = ["add Ava --counters 'HP 1' --skills Rifle-6", "add Orc --monster --upp 59A777"]
+    steps += [
+        "save rifle --skill Rifle --damage 2D --as Ava",
+        "save axe 1d2>=1 --damage 2 --as Orc",
+    ]
+    campaign = seated(*steps, game="traveller", rules=["xp"])
+    assert forecast(campaign)["left_out"] == []
+    assert win(campaign) == Fraction(30 + 10 + 6, 3 * 36)
+    play(campaign, ["xp wound Orc DEX --damage 5", "xp wound Orc END --damage 4"])
+    # With 5, 4 and 6 left: a 6 first, or else a 5 or a 6 second.
+    assert win(campaign) == 1 - Fraction(5, 6) * Fraction(4, 6)
 
 
 def test_the_dying_are_down_and_whoever_locus_keeps_up_falls_at_a_blow():

@@ -1,7 +1,7 @@
 """From one sheet's moves and tags to what its fighter can do in a forecast."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
 
@@ -28,6 +28,8 @@ from boxcars.kit.game.numbers import by_name
 from boxcars.kit.game.saved import SavedRoll, saved_rolls
 from boxcars.kit.game.sheet_values import sheet_values
 from boxcars.kit.game.tags import gifts_of
+from boxcars.kit.parts.rule_parts import weapons_of
+from boxcars.kit.parts.weapons import Fall
 from boxcars.odds import Distribution
 
 
@@ -78,6 +80,22 @@ def _blow(encoded: bytes, has_luck: bool, may_reroll: bool) -> Blow:
     return Blow(links, mean, lucky)
 
 
+@lru_cache(maxsize=64)
+def _spread(
+    landings: tuple[tuple[tuple[bool, int, int], Fraction], ...],
+    damage: str,
+    falls: Callable[[str, int], Sequence[Fall]],
+) -> Toss:
+    """With each way for a hit to fall in place of its total."""
+    found: dict[tuple[bool, int | Fall, int], Fraction] = {}
+    for (landed, total, spent), chance in landings:
+        every: Sequence[int | Fall] = falls(damage, total) if total else [0]
+        share = chance / len(every)
+        for one, times in Counter(every).items():
+            found[landed, one, spent] = share * times
+    return Toss(Distribution(found))
+
+
 class Arms:
     """What someone can do to their `enemies`. A move for half damage strikes `area` of them.
 
@@ -95,6 +113,9 @@ class Arms:
         self._table, self._who, self._enemies = table, who, enemies
         self._luck, self._area, self._book = luck, area, MoveBook(table, who)
         self._aiming, self._blows = Aiming(table, who), cache(self._new_blows)
+        self._barred = [one.id for one in enemies if bars_for(table, one)[1][1:]]
+        """Those among whose bars a rule places a weapon's damage in its own way."""
+        self._falls = weapons.falls if (weapons := weapons_of(table)) else None
         self._amounts: dict[str, Fraction] = {}
         self.tactics: list[Tactic] = []
         self.parts: dict[str, list[SavedRoll]] = {}
@@ -171,11 +192,8 @@ class Arms:
             self.parts[move.name] = parts
             if not any(one.damage for one in parts):
                 return
-            # A rule places a weapon's damage among several bars in its own way.
-            calls = (saved_called(table, one, who) for one in parts)
-            has_bars = any(bars_for(table, one)[1][1:] for one in self._enemies)
-            is_placed = has_bars and any(is_weapon(table, one) for one in calls)
-            if is_placed or any(bar.name in needs for bar in bars_for(table, who)[1]):
+            is_unplaced = self._barred and not self._falls and any(map(self._is_weapon, parts))
+            if is_unplaced or any(bar.name in needs for bar in bars_for(table, who)[1]):
                 self.unplayed[move.name] = None
                 return
             blows = [self._blows(one.name, bool(move.routine)) for one in steps]
@@ -199,7 +217,25 @@ class Arms:
         costs = [self._cost(one) for one in replace(lead, cost=move.cost * pays).chain()]
         may_reroll = bool(self._luck and lead.hit and self._luck.may_reroll(lead.hit, miss))
         encoded = {str(x.target): msgspec.json.encode([anonymous(x), costs]) for x in plan.steps[0]}
-        return {id: _blow(one, self._luck is not None, may_reroll) for id, one in encoded.items()}
+        blows = {id: _blow(one, self._luck is not None, may_reroll) for id, one in encoded.items()}
+        chain = self._book.chain(move)
+        damages = [one.damage if self._is_weapon(one) else None for one in chain]
+        return blows | {id: self._placed(blows[id], damages) for id in self._barred if any(damages)}
+
+    def _is_weapon(self, move: SavedRoll) -> bool:
+        return is_weapon(self._table, saved_called(self._table, move, self._who))
+
+    def _placed(self, blow: Blow, damages: list[str | None]) -> Blow:
+        """`damages` has the text of each link that is a weapon's."""
+
+        def placed(toss: Toss, damage: str | None) -> Toss:
+            return _spread(tuple(toss.odds.items()), damage, self._falls) if damage else toss
+
+        pairs = zip(blow.links, damages, strict=True)
+        return blow._replace(
+            links=[link._replace(toss=placed(link.toss, damage)) for link, damage in pairs],
+            with_point=[placed(one, damages[0]) for one in blow.with_point],
+        )
 
 
 def each_turn(table: Table, who: Character, sphere: str) -> list[Toss]:

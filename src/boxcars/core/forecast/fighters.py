@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from boxcars.kit.game.harm import shares
 from boxcars.kit.parts.life import Bar
+from boxcars.kit.parts.weapons import Fall
 from boxcars.odds import Distribution
 
 Cost = Mapping[str, int]
@@ -90,7 +91,17 @@ class Wounds:
         ways = prod(max(pair) + bool(reserve) for pair in pairs)
         self.ways = (spare + 1) * ways * (reserve + 1) if heals else spare + ways + reserve
         """A bound on those in which they are up."""
-        self.changed = cache(self._changed)
+        self.changed, self.struck = cache(self._changed), cache(self._struck)
+        self._full = sorted(bar.most for bar in bars)
+
+    def _struck(self, number: int, damage: int | Fall) -> int:
+        if isinstance(damage, int):
+            return self._changed(number, -damage)
+        spare, bars, reserve = self._states[number]
+        before = [left for left, _ in bars]
+        after = damage(before, before == self._full)
+        bars = tuple(sorted((left, most) for left, (_, most) in zip(after, bars, strict=True)))
+        return self._numbered((spare, bars, reserve)) if bars[0][0] > 0 else 0
 
     def _changed(self, number: int, amount: int) -> int:
         spare, bars, reserve = self._states[number]
@@ -99,10 +110,13 @@ class Wounds:
         past_zero = min(amount - absorbed - sum(parts), 0)
         if (reserve + past_zero if reserve else bars[0][0]) <= 0:
             return 0
-        if (state := (spare + absorbed, bars, reserve + past_zero)) not in self._numbers:
+        return self._numbered((spare + absorbed, bars, reserve + past_zero))
+
+    def _numbered(self, state: tuple[int, tuple[tuple[int, int], ...], int]) -> int:
+        if state not in self._numbers:
             self._numbers[state] = len(self._states)
             self._states.append(state)
-            self.left.append(state[0] + sum(left for left, _ in bars) + state[2])
+            self.left.append(state[0] + sum(left for left, _ in state[1]) + state[2])
         return self._numbers[state]
 
 

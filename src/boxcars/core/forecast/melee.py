@@ -128,14 +128,14 @@ class Melee:
         return [one for one in range(len(self.fighters)) if (position & side) >> one & 1]
 
     def _hurting(self, who: int) -> Callable[[int, int], int]:
-        (shift, mask), changed = self.lives[who], self.wounds[who].changed
+        (shift, mask), struck = self.lives[who], self.wounds[who].struck
         hit, fall = self._one[HIT, who], self._one[DOWN, who]
         others = ~(1 << who | mask | self.means[who])
 
         def hurt(position: int, damage: int) -> int:
             if not (was := (position & mask) >> shift):
                 return position
-            if now := changed(was, -damage):
+            if now := struck(was, damage):
                 return position + (now - was << shift) + hit
             return (position & others) + hit + fall
 

@@ -111,6 +111,11 @@ class Sides:
         self.left_out += [Omission(x.name, f"everything (no {HP})", not x.monster) for x in absent]
         if not side:
             who = "character" if flag == "party" else "monster"
+            if unarmed := [one for one in usual if life_of(self._table, one)]:
+                raise Refusal(
+                    f"A forecast plays {HP} and moves, and {listed(unarmed, most=4)} "
+                    f"{'has' if len(unarmed) == 1 else 'have'} neither. Give them a move first."
+                )
             raise Refusal(f"No {who} with {HP} is in the fight. Name some with ", Flag(flag), ".")
         return side
 

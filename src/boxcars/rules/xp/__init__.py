@@ -1,5 +1,6 @@
 """Drawing on Experience, by Supplement Four, for Classic Traveller."""
 
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from boxcars.kit import LazyActions, Table, WeaponHit, Weapons, exported
@@ -19,7 +20,15 @@ def _land(table: Table, hit: WeaponHit, damage: int) -> None:
     land(table, hit, damage)
 
 
-rule.weapons = Weapons(r"(?i) *(?:1?\d|20)? ?d6? *(?:[-+−] ?\d{1,3} *)?", use_waiting_dm, _land)
+def _falls(damage: str, total: int) -> Sequence[Callable[[Sequence[int], bool], Sequence[int]]]:
+    from boxcars.rules.xp.firefight import falls
+
+    return falls(damage, total)
+
+
+rule.weapons = Weapons(
+    r"(?i) *(?:1?\d|20)? ?d6? *(?:[-+−] ?\d{1,3} *)?", use_waiting_dm, _land, _falls
+)
 rule.actions = LazyActions(
     rule,
     __name__,

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
+from itertools import product
 from typing import Annotated, Any, Literal, Self
 
 import msgspec
@@ -24,12 +25,13 @@ from boxcars.kit import (
 )
 from boxcars.odds import Distribution
 from boxcars.rules.xp.criticals import offer_benefit
-from boxcars.rules.xp.sheet import XpSettings, XpSheet, physical, rule
+from boxcars.rules.xp.sheet import PHYSICAL, XpSettings, XpSheet, physical, rule
 from boxcars.rules.xp.throws import Throw, ThrowResult, throw
-from boxcars.rules.xp.wounding import Victim, Wound, deal, require_life, suffer
+from boxcars.rules.xp.wounding import UsualFall, Victim, Wound, deal, require_life, suffer
 from boxcars.text import dice_count, fold, quoted
 
 MAX_DAMAGE_DICE = 20
+_MOST_DICE_FORECAST = 5
 
 
 class Weapon(msgspec.Struct, frozen=True):
@@ -173,6 +175,21 @@ def land(table: Table, hit: WeaponHit, damage: int) -> None:
             offer_benefit(table, hit.attacker, hit.skill, victim)
 
 
+@lru_cache(maxsize=256)
+def falls(damage: str, total: int) -> list[UsualFall]:
+    """Damage that the weapon's own dice cannot come to falls as one die."""
+    try:
+        weapon = Weapon.read(damage)
+    except Refusal:
+        weapon = Weapon(0)
+    if weapon.dice > _MOST_DICE_FORECAST:
+        raise TooLarge(f"It has more than {_MOST_DICE_FORECAST} dice to place.")
+    throws = product(range(1, 7), repeat=weapon.dice)
+    fitting = [list(one) for one in throws if one and sum(one) + weapon.modifier == total]
+    every = [Wound.of(one, None).less(-weapon.modifier).parts for one in fitting] or [[total]]
+    return [UsualFall(tuple(parts), first) for parts in every for first in range(len(PHYSICAL))]
+
+
 @rule.action("xp attack Troh Pirate --skill AutoPistol --damage 3D --dm 1", deed=True)
 def attack(
     table: Table,
@@ -182,17 +199,19 @@ def attack(
     skill: Annotated[str, Arg("The weapon's skill.", suggest="skills", longest=60)] = "",
     damage: Annotated[str, Arg("The weapon's damage, such as 3D or 2D+2.", longest=20)] = "3D",
     dm: Annotated[int, Arg("Other modifiers: range, armor, cover.", label="DM")] = 0,
+    weapon: Annotated[str, Arg("The weapon's name, for the log.", rare=True)] = "",
 ) -> Shot:
     """Throw 8+ to hit, and roll the damage. Real dice: the throw, the damage, and its picks."""
-    weapon = Weapon.read(damage)
+    dealt = Weapon.read(damage)
     if victim is character:
         raise Refusal(f"{character} cannot attack themselves. Name someone else.")
     thrown = throw(table, character, skill, dm=dm)
     fields = msgspec.structs.asdict(thrown)
-    check = Shot(**fields, victim=victim.id, weapon=weapon, first_wound=False)
+    check = Shot(**fields, victim=victim.id, weapon=dealt, first_wound=False)
     check = check.as_things_stand(table)
-    table.title = f"{character} attacks {victim}" + (thrown.skill and f" with {thrown.skill}")
-    table.explanation += f"; on a hit, {dice_count(weapon.dice)} of damage" + (
+    means = weapon or thrown.skill
+    table.title = f"{character} attacks {victim}" + (means and f" with {means}")
+    table.explanation += f"; on a hit, {dice_count(dealt.dice)} of damage" + (
         ", and 1 for where a first wound falls" * check.first_wound
     )
     return check

@@ -75,6 +75,20 @@ def _fall(
     return places, taken
 
 
+class UsualFall(msgspec.Struct, frozen=True, order=True, cache_hash=True):
+    """A hit that no one soaks or moves, as a forecast plays it. It stops at the first 0."""
+
+    parts: tuple[int, ...]
+    first: int
+    """Which characteristic it falls on, if it is the first."""
+
+    def __call__(self, life: Sequence[int], is_first: bool) -> list[int]:
+        left = list(life)
+        for part in self.parts:
+            left[self.first if is_first else left.index(max(left))] -= part
+        return left
+
+
 class Victim(msgspec.Struct, frozen=True):
     """A victim, as the dice that place a wound need them. By default, nothing is left over."""
 
