@@ -116,3 +116,34 @@ def test_a_move_on_a_crowd_fits_its_messages(people, host, night):
     gm("roll", text="frost", at="monsters", as_="Odo")
     assert any("of 50 saved" in one.text for one in host.catch_up())
     assert "Mean damage" in gm("roll", text="frost", at="monsters", as_="Odo", odds=True).private
+
+
+def test_the_picker_shows_the_odds_and_takes_real_dice_and_locus(people, host, night):
+    _, odo, _ = people
+    play(night, ["turns start | 20,5,3,2", "settings monster_numbers=shown"])
+    panel = odo.presses(order(host), "Attack").reply
+    before = panel.menus[1]["options"][0]["description"]
+    odo.presses(panel, "Advantage")
+    assert "% · mean" in before != panel.menus[1]["options"][0]["description"]
+    odo.presses(panel, "Normal")
+    odo.presses(panel, "Real dice")
+    assert "Miss" in odo.submits(odo.chooses(panel, "Imp 1"), dice="2").public
+    assert "Real dice" in panel.text
+    points = night.sheet("Odo")["locus"]["points"]
+    odo.presses(panel, "Locus")
+    assert "Hit" in odo.chooses(panel, "Imp 2").public
+    assert night.sheet("Odo")["locus"]["points"] == points - 1 and "Locus" not in panel.text
+
+
+def test_a_player_makes_a_character_by_class_learns_spells_and_gains_a_level(people, host, night):
+    wiz = host.member("Wanda")
+    wiz("add", name="Wiz", abilities="INT 16", **{"class": "Wizard 4"})
+    assert "Burning Hands" in wiz.sees("learn") and "Fireball" not in wiz.sees("learn")
+    assert wiz.types("learn", "moves", "Fire Bolt, bu") == ["Fire Bolt, Burning Hands"]
+    assert "now has Fire Bolt and Burning Hands" in wiz.sees("learn", moves="fire bolt, burning")
+    risen = wiz("level", dice="6")
+    assert "Wiz gains a level" in risen.public and "Fireball" in risen.private
+    assert hp(night, "Wiz") == 24
+    wiz("roll", text="burning hands", at="Imp 1, Imp 2", using="Slot3")
+    assert "Slot3: 1/2" in wiz.sees("sheet")
+    assert wiz("level", character="Odo").public == ""

@@ -7,6 +7,7 @@ import msgspec
 
 from boxcars.campaign import Request
 from boxcars.campaign.screens.attacks import AimedRoll, attacks_of
+from boxcars.campaign.screens.chances import brief_odds
 from boxcars.campaign.views.sheets import SheetView
 from boxcars.discord.commands import play
 from boxcars.discord.context import CommandContext
@@ -15,12 +16,17 @@ from boxcars.discord.messages.outcomes import refusal
 from boxcars.discord.messages.reply import Reply
 from boxcars.discord.messages.text import discord_words, plain
 from boxcars.discord.messages.turns import Fight, fight_of, state_text
-from boxcars.errors import NotAllowed, Refusal
+from boxcars.errors import BoxcarsError, NotAllowed, Refusal, TooLarge
 from boxcars.kit.arguments.params import Param
 from boxcars.kit.screens import Pick
 from boxcars.kit.screens.controls import Input
+from boxcars.text import listed, sentence
 
 _EDGES = {"": "Normal", "adv": "Advantage", "dis": "Disadvantage"}
+_REAL = "dice"
+_ODDS_SECONDS, _MOST_PRICED = 0.1, 10
+_LONGEST_TARGETS = 40
+"""What a form's id has room for."""
 _REMEMBERED = "discord/attack/"
 
 
@@ -59,9 +65,36 @@ def _chosen(ctx: CommandContext, pressed: controls.FightPress) -> tuple[Fight, A
     raise Refusal("That attack is no longer on the sheet. Press Attack again.")
 
 
-def _targets(fight: Fight, fighter: SheetView, attack: AimedRoll) -> list[controls.Item]:
-    found = attack.targets(fighter, fight.sheets.values())
-    return [controls.Item(one.name, one.id, state_text(one)) for one in found]
+def _request(
+    ctx: CommandContext, attack: AimedRoll, edge: str, target: str, typed: dict[str, str]
+) -> Request:
+    own = {"text": f"{attack.name} {edge * attack.rolls_to_hit}".strip()} if attack.saved else typed
+    arguments = attack.arguments | {name: value for name, value in own.items() if value}
+    return Request(attack.action.name, arguments | {attack.target.argument: target}, ctx.actor)
+
+
+def _targets(
+    ctx: CommandContext, fight: Fight, attack: AimedRoll, pressed: controls.FightPress
+) -> list[controls.Item]:
+    """The first few have their odds, unless those are slow, secret or wait for a form."""
+    found, odds = attack.targets(fight.sheets[pressed.fighter], fight.sheets.values()), {}
+    for one in found[:_MOST_PRICED] if attack.saved else ():
+        request = _request(ctx, attack, pressed.edge, one.id, {})
+        try:
+            odds[one.id] = brief_odds(ctx.campaign.ask(request, wait=_ODDS_SECONDS))
+        except TooLarge:
+            break
+        except BoxcarsError:
+            continue
+    notes = (" · ".join(filter(None, [state_text(one), odds.get(one.id)])) for one in found)
+    return [controls.Item(one.name, one.id, note) for one, note in zip(found, notes, strict=True)]
+
+
+def _ways(ctx: CommandContext, fighter: SheetView, attack: AimedRoll) -> dict[str, str]:
+    """The label of each way to make it, other than with the bot's dice."""
+    is_lucky = attack.rolls_to_hit and not fighter.monster
+    options = attack.action.option_params(ctx.campaign.rules()) if is_lucky else []
+    return {_REAL: "Real dice"} | {one.name: sentence(one.label) for one in options}
 
 
 def _note(attack: AimedRoll) -> str:
@@ -78,7 +111,9 @@ def _panel(ctx: CommandContext, fight: Fight, pressed: controls.FightPress) -> R
     attack = next((one for one in attacks if _key(one) == pressed.attack), attacks[0])
     is_weapon = attack.saved is not None and ctx.campaign.is_weapon(attack.saved)
     several = attack.takes_several and not is_weapon
-    pressed = pressed.but(attack=_key(attack), extra="", edge="" if is_weapon else pressed.edge)
+    ways = _ways(ctx, fighter, attack)
+    how, edge = pressed.how * (pressed.how in ways), pressed.edge * (not is_weapon)
+    pressed = pressed.but(attack=_key(attack), extra="", edge=edge, how=how)
     items = [
         controls.Item(one.name, _key(one), _note(one), one is attack)
         for one in attacks[: controls.MAX_ITEMS]
@@ -90,23 +125,33 @@ def _panel(ctx: CommandContext, fight: Fight, pressed: controls.FightPress) -> R
         for style in (("primary",) if edge == pressed.edge else ("secondary",))
         if attack.saved and attack.rolls_to_hit and not is_weapon
     ]
-    targets = _targets(fight, fighter, attack)
-    pages = controls.in_pages(targets, controls.MAX_ROWS - len(menus) - bool(edges))
+    switches = [
+        controls.MessageButton(
+            name,
+            pressed.but(step="choose", how=way * (way != how), extra=way),
+            "primary" if way == how else "secondary",
+        )
+        for way, name in ways.items()
+    ]
+    targets = _targets(ctx, fight, attack, pressed)
+    pages = controls.in_pages(targets, controls.MAX_ROWS - len(menus) - 1)
     for at, page in enumerate(pages):
-        aimed = pressed.but(step="ask-attack" if attack.inputs else "aim", extra=str(at))
+        step = "ask-attack" if attack.inputs or how == _REAL else "aim"
+        aimed = pressed.but(step=step, extra=str(at))
         title = "More targets" if at else "The target" + "s" * several
         menus.append(controls.Select(str(aimed), title, page, several))
     edge = f", with {_EDGES[pressed.edge].lower()}" if edges and pressed.edge else ""
     verb = "attacks with" if attack.is_attack else "uses"
     lines = [f"**{plain(fighter.name)}** {verb} **{plain(attack.name)}**{edge}."]
     lines += [f"It costs {plain(attack.price)}."] * bool(attack.price)
+    lines += [f"This one is with **{plain(ways.get(how, ''))}**."] * bool(how)
     choose = "Choose one target or several." if several else "Choose the target."
     lines.append(choose if targets else "There is no one to attack.")
     if len(pages) > 1 and several:
         lines.append("-# Each menu makes the move once. For more targets at once, use /roll.")
     if len(targets) > sum(map(len, pages)) or len(attacks) > len(items):
         lines.append(f"-# For any that is not listed, use /{attack.action.command}.")
-    return Reply(lines, menus=menus, buttons=[edges] if edges else [])
+    return Reply(lines, menus=menus, buttons=[[*edges, *switches][: controls.ROW_WIDTH]])
 
 
 def _open(ctx: CommandContext, pressed: controls.FightPress) -> Reply:
@@ -132,32 +177,37 @@ def _field(
 
 
 def _ask(ctx: CommandContext, pressed: controls.FightPress) -> Reply:
-    """A rule's attack has more to it. The form starts as this fighter last left it."""
+    """For real dice, or what more a rule's attack has. That starts as it was last left."""
     fight, attack = _chosen(ctx, pressed)
     fighter, target = fight.sheets[pressed.fighter], ctx.call.options[controls.CHOSEN]
-    require_on_stage(fight, target)
+    require_on_stage(fight, *(chosen := target.split(",")))
+    if len(target) > _LONGEST_TARGETS:
+        raise Refusal("For real dice at so many targets, use /roll, with at and dice.")
     last = ctx.campaign.local.get(f"{_REMEMBERED}{fighter.id}/{attack.action.name}", {})
     params = {one.name: one for one in attack.action.own_params}
     fields = [
         _field(one, params[one.argument], fighter, last.get(one.argument, ""))
         for one in attack.inputs[: controls.MAX_ROWS]
     ]
-    title = f"Against {fight.sheets[target].name}"
+    if pressed.how == _REAL:
+        hint = "As they fell, such as 14 or 14,3"
+        fields[controls.MAX_ROWS - 1 :] = [controls.Blank(_REAL, "Your dice", hint, required=True)]
+    title = f"Against {listed((fight.sheets[one].name for one in chosen), most=2)}"
     return Reply([], form=controls.Modal(pressed.but(step="aim", extra=target), title, fields))
 
 
 def _aim(ctx: CommandContext, pressed: controls.FightPress) -> Reply:
     options = dict(ctx.call.options)
     target = options.pop(controls.CHOSEN, pressed.extra)
+    dice = options.pop(_REAL, None)
     typed = {name: "".join(value).strip() for name, value in options.items()}
 
     def build() -> Request:
         fight, attack = _chosen(ctx, pressed)
         require_on_stage(fight, *target.split(","))
-        edge = pressed.edge * attack.rolls_to_hit
-        own = {"text": f"{attack.name} {edge}".strip()} if attack.saved else typed
-        arguments = attack.arguments | {name: value for name, value in own.items() if value}
-        return Request(attack.action.name, arguments | {attack.target.argument: target}, ctx.actor)
+        request = _request(ctx, attack, pressed.edge, target, typed)
+        luck = {} if pressed.how in ("", _REAL) else {pressed.how: True}
+        return msgspec.structs.replace(request, arguments=request.arguments | luck, dice=dice)
 
     def remember(action: str) -> None:
         if typed:
@@ -169,7 +219,8 @@ def _aim(ctx: CommandContext, pressed: controls.FightPress) -> Reply:
         reply = refusal(discord_words(error))
     try:
         # Drawn afresh, since a menu does not send the same choice twice running.
-        return msgspec.structs.replace(reply, redrawn=_open(ctx, pressed.but(edge="")))
+        afresh = pressed.but(edge="", how=_REAL * (pressed.how == _REAL))
+        return msgspec.structs.replace(reply, redrawn=_open(ctx, afresh))
     except Refusal:
         return reply
 

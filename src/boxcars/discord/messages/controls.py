@@ -53,6 +53,8 @@ class FightPress(ControlId, frozen=True, tag="fight"):
     """`adv`, `dis`, or neither."""
     extra: str = ""
     """A target's id, or a number that tells one menu from the next."""
+    how: str = ""
+    """`dice` for real dice, the name of a rule's option that stands in for the roll, or neither."""
 
 
 class AskPress(ControlId, frozen=True, tag="ask"):

@@ -8,6 +8,7 @@ from litestar.response import Stream
 from msgspec.structs import replace
 
 from boxcars.campaign import Request
+from boxcars.campaign.screens.chances import brief_odds
 from boxcars.errors import BoxcarsError
 from boxcars.formula.titles import title_of
 from boxcars.kit import Table
@@ -136,7 +137,7 @@ async def odds(ctx: RequestContext) -> list[str | None]:
     plain = (replace(one, dice=None, seed=None, hidden=None) for one in sent.rolls)
     requests = await asyncio.to_thread(lambda: [request_of(ctx, one) for one in plain])
     with ctx.server.asking.one_for(f"{ctx.person}/True", MAX_PREVIEWS):
-        return await ctx.server.previews.ask_each(render.brief_odds, ctx.campaign.path, requests)
+        return await ctx.server.previews.ask_each(brief_odds, ctx.campaign.path, requests)
 
 
 @route("POST /ui/advice")

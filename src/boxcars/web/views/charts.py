@@ -46,10 +46,6 @@ def kind(block: object) -> str:
     return type(block).__name__
 
 
-def success(chart: Chart) -> Fraction:
-    return sum((p for one, p in chart.odds.items() if one in chart.successes), Fraction(0))
-
-
 def _tones(chart: Chart) -> dict[str, int]:
     if chart.odds.numeric:
         return {}

@@ -15,6 +15,7 @@ from markupsafe import Markup
 
 from boxcars.campaign import Outcome
 from boxcars.campaign.screens.attacks import is_aimed
+from boxcars.campaign.screens.chances import roughly, success
 from boxcars.campaign.service.advice import AllAdvice
 from boxcars.campaign.views.outcomes import in_words
 from boxcars.campaign.views.passages import passages
@@ -38,12 +39,6 @@ def link(path: str, **query: object) -> str:
 
 def sheet_address(id: str) -> str:
     return f"/sheet/{id.removeprefix('#')}"
-
-
-def roughly(chance: Fraction) -> str:
-    """A whole percentage that never rounds to impossible or to certain."""
-    text = f"{float(chance):.0%}"
-    return text if chance in (0, 1) else {"0%": "<1%", "100%": ">99%"}.get(text, text)
 
 
 def headed(explanation: str) -> tuple[str, str, str]:
@@ -87,6 +82,7 @@ def _environment() -> jinja2.Environment:
         "in_words": in_words,
         "written": lambda arguments: {name: write(value) for name, value in arguments.items()},
         "roughly": roughly,
+        "success": success,
         "asked_in": asked_in,
         "paired": lambda names: [(name, name) for name in names],
         "headed": headed,
@@ -165,19 +161,3 @@ def odds_html(report: Report) -> dict[str, str]:
     if more and report.blocks[0].odds.numeric:
         drawn["chance"] = ""  # Its mean may be of hits, and what is beside it has the true ones.
     return drawn | {"odds": part("report", "odds", chart, more)}
-
-
-def brief_odds(report: Report) -> str:
-    """A roll's odds in a word or two: its chance, and the mean of what it does to one target."""
-    chart = report.blocks[0]
-    if not isinstance(chart, Chart):
-        return ""
-    target: dict[str, str] = next(iter(report.data.get("targets", ())), {})
-    mean = max(Fraction(target.get(key, 0)) for key in ("mean_damage", "mean_healing"))
-    if chart.odds.numeric:
-        chance, mean = "", mean if target else chart.odds.mean()
-    elif "lands" in target:
-        chance = roughly(Fraction(target["lands"]))
-    else:
-        chance = roughly(charts.success(chart)) if chart.successes else ""
-    return " · ".join(filter(None, (chance, f"mean {float(mean):.1f}" * bool(mean))))
