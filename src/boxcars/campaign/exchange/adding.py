@@ -13,6 +13,7 @@ from boxcars.campaign.exchange.records import CharacterRecord
 from boxcars.campaign.exchange.rolling import Empty
 from boxcars.campaign.exchange.updating import Updates, remember
 from boxcars.campaign.service.builder import EntryBuilder
+from boxcars.core.characters.learning import arm_by_skills
 from boxcars.core.fight.stage import numbered
 from boxcars.dice import RandomDice
 from boxcars.errors import Command, Flag, NotAllowed, Refusal
@@ -175,6 +176,7 @@ class Newcomers:
             for move in built.moves:
                 stored = msgspec.to_builtins(move) | {"order": [*move.order]}
                 table.documents.put(saved_key(id, move.name), stored)
+            built.moves = built.moves or arm_by_skills(table, character)
             if not character.monster:
                 remember(table, self._fields, id, character, is_whole=record.is_whole)
             self.arrivals[id] = Arrival(id, character.name, record, built)

@@ -93,6 +93,9 @@ class Columns:
             for headers in param.arg.importing.scores
             for header in headers
         }
+        groups = (one for rule in rules if rule.game for one in rule.game.checks.values())
+        skills = (name for group in groups if group.action for name in group.names)
+        self._scores |= {plain(name): Column(self._params["skills"], name) for name in skills}
 
     def _param(self, header: str) -> Param | None:
         bare = plain(header)

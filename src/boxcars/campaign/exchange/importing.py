@@ -14,7 +14,7 @@ from boxcars.campaign.exchange.records import CharacterRecord, at_most, of_block
 from boxcars.campaign.exchange.rolling import chosen_fields, roll_empty, rollable
 from boxcars.campaign.exchange.rows.blocks import with_blocks
 from boxcars.campaign.exchange.rows.matching import Matching
-from boxcars.campaign.exchange.sources import unusable
+from boxcars.campaign.exchange.sources import jottings, unusable
 from boxcars.campaign.exchange.summary import Summary, sent_again
 from boxcars.campaign.people import People
 from boxcars.campaign.service.builder import EntryBuilder
@@ -154,6 +154,9 @@ def _read(
     text = unfenced(text) if text.lstrip().startswith("```") else text
     if re.match(_JSON_START, text):
         return json_file.read(text, columns, notices)
-    if not grids.is_grid(text, columns) and (blocks := sources.in_text(text)):
-        return at_most(map(of_block, blocks))
+    if not grids.is_grid(text, columns):
+        if blocks := sources.in_text(text):
+            return at_most(map(of_block, blocks))
+        if jotted := jottings.read(text, columns):
+            return jotted
     return grids.read_csv(text, columns)

@@ -145,6 +145,10 @@ def add(
             given = [one.name for one in read_counters(fields.get(counters) or "")]
             spelled = [common(character).counter(one) or one for one in given]
             stage.roll_counters(table, character, besides=spelled)
+        elif character.monster and character.skills:
+            from boxcars.core.characters.learning import arm_by_skills
+
+            arm_by_skills(table, character)
     table.title = f"Added {listed(added)}"
     rounds.join(table, added)
     return stage.added(added)

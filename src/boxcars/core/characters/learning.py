@@ -128,6 +128,13 @@ class Learner:
                 table.tell(who, f"That replaces {old.name}, which was {old.wording}.")
         return moves
 
+    def arm(self) -> list[SavedRoll]:
+        """Someone with no moves takes the first weapon of each skill that they have."""
+        moves = reversed(self.book.moves.items())
+        weapons = {fold(one.skill).replace(" ", ""): name for name, one in moves if one.skill}
+        skills = () if self.saved() else (fold(one).replace(" ", "") for one in self._who.skills)
+        return self.take(dict.fromkeys(weapons[one] for one in skills if one in weapons))
+
     def give_up(self, calling: Calling) -> None:
         """Forget what a class that they no longer have gave them."""
         given = [
@@ -154,6 +161,13 @@ class Learner:
                 others = [f"{name} {word}" for word in (*had, *(recipe.also.keys() - ways.keys()))]
                 taken += self.take([name], but=[*saved, *others])
         return [one.name for one in taken if not one.part]
+
+
+def arm_by_skills(table: Table, character: Character) -> list[SavedRoll]:
+    """In a game whose attacks are made by skills."""
+    groups = table.game.checks.values()
+    by_skills = any(one.any_skill and one.kind == "attack" for one in groups)
+    return Learner(table, character).arm() if by_skills and character.skills else []
 
 
 def learn_moves(table: Table, character: Character, typed: Iterable[str]) -> list[str]:

@@ -19,6 +19,7 @@ from boxcars.kit import (
 from boxcars.text import pick, quoted
 
 Stance = Literal["attack", "defend"]
+_USUAL_POOLS = (("HIGH",), ("LOW",), ("Rage",), ("Precognition",), ("Grace",))
 
 
 def is_out(pools: Mapping[str, int]) -> bool:
@@ -27,7 +28,13 @@ def is_out(pools: Mapping[str, int]) -> bool:
 
 class XceptionalSheet(Part):
     pools: Annotated[
-        Scores, Arg("Life pools as they stand, such as 'HIGH 6, LOW 2'.", least=0, label="pool")
+        Scores,
+        Arg(
+            "Life pools as they stand, such as 'HIGH 6, LOW 2'.",
+            least=0,
+            label="pool",
+            importing=Importing(scores=_USUAL_POOLS),
+        ),
     ] = {}
     full_pools: Annotated[
         Scores, Arg("Life pools when unhurt.", least=0, label="full pool", rare=True)

@@ -52,8 +52,8 @@ def _not_a_grid(text: str) -> Refusal | None:
         return None
     return Refusal(
         "It has no stat block, and no column is headed 'name'. Give a stat block whole, from its "
-        "name to its last action, with its AC and hit points. In a spreadsheet, start with a row "
-        "of headers, such as name, HP, AC."
+        "name to its last action, or a line such as 'Wolf: HP 11, AC 13'. In a spreadsheet, start "
+        "with a row of headers, such as name, HP, AC."
     )
 
 
