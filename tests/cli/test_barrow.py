@@ -126,3 +126,21 @@ def test_the_prompt_takes_a_check_or_a_move_by_its_name(monkeypatch):
     monkeypatch.setattr("builtins.input", lambda: next(typed))
     shown = done("play").out
     assert "Success (12)" in shown and "Odo uses cure on Odo and Bo" in shown
+
+
+def test_the_prompt_takes_a_target_with_no_at_and_says_what_else_may_follow(monkeypatch):
+    typed = iter(["as Odo", "mace Imp 2", "frost Slot2", "quit"])
+    monkeypatch.setattr("builtins.input", lambda: next(typed))
+    ran = done("play")
+    assert "Odo attacks Imp 2 with mace" in ran.out and "--using" in ran.err
+
+
+def test_words_that_people_try_first_are_taken_or_lead_on():
+    assert done("forecast 'Imp 1' --json").json == done("forecast --against 'Imp 1' --json").json
+    assert "take a short rest" in done("rest party short").out
+    done("add Long --counters 'HP 5'")
+    assert "Long rests" in done("rest long").out
+    assert "stop" in boxcars("turns end").err
+    assert "level, learn" in done("--help").out and "--using" in done("roll --help").out
+    done("new Plain --game basic")
+    assert "learn" not in done("--help").out

@@ -131,6 +131,11 @@ class ActionCommand(LineCommand):
         return headed
 
     def start(self, shared: Context) -> None:
+        def is_someone(name: str) -> bool:
+            with shared.campaign() as campaign:
+                return campaign.knows(name)
+
+        self.line.switch_on(is_someone)
         shared.fill_in(self.action, self.line)
         self.run()
 

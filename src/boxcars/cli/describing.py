@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from boxcars.campaign.screens.everyday import is_everyday
 from boxcars.cli.command import LineCommand, metavar
 from boxcars.cli.context import SHARED, Context
 from boxcars.cli.help import Row, Sections, TerminalCommand, shared_of
@@ -56,6 +57,12 @@ class DescribedCommand(TerminalCommand):
     def __init__(self, command: LineCommand) -> None:
         self.command, name = command, command.words.split()[-1]
         super().__init__(name, help=command.help, example=command.example, rare=command.rare)
+
+    def is_rare(self, ctx: click.Context) -> bool:
+        shared, action = shared_of(ctx), self.command.action
+        if action is None:
+            return self.rare
+        return not is_everyday(action, shared.rulebook.working(shared.used or ()))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         self.command.read(shared_of(ctx), args, partial=ctx.resilient_parsing)

@@ -8,7 +8,7 @@ import click
 
 from boxcars.cli.context import SHARED, SHORT, Context
 from boxcars.kit.arguments.params import Param
-from boxcars.text import near, quoted
+from boxcars.text import listed, near, quoted
 
 Row = tuple[str, str]
 Sections = dict[str, list[Row]]
@@ -110,8 +110,9 @@ class CommandGroup(TerminalCommand, click.Group):
         name = args[0].lower()
         command = self.get_command(ctx, name)
         if command is None and not ctx.resilient_parsing:
-            close = near(name, self.list_commands(ctx))
-            hint = f" Did you mean {close}?" * bool(close)
+            close = near(name, names := self.list_commands(ctx))
+            few = f" Choose {listed(names, 'or', most=20)}." * bool(ctx.parent)
+            hint = f" Did you mean {close}?" if close else few
             ctx.fail(f"There is no command {quoted(args[0])}.{hint}")
         return name, command, args[1:]
 

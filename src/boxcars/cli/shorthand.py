@@ -17,6 +17,7 @@ _FLAG = re.compile(r"\s(?=--[A-Za-z])")
 _DICE = re.compile(r"(?i)(?<![a-z])d[\d%f({\[]|^[-+]?[\d(@{]")
 _ADJUSTMENTS = re.compile(r"(?i)(\s+(adv\w*|dis\w*|dc\s*\d+)|\s*[-+]\s*\d*d?\d+)*$")
 _NO_ONE = ("", "none", "gm", "no one", "nobody")
+_LONGEST_NAME = 8
 _AS = flag("as", "")
 
 
@@ -118,6 +119,13 @@ def _saved_roll(campaign: Campaign, text: str, name: str) -> list[str]:
         bare = _ADJUSTMENTS.sub("", called[:200], count=1)
         if (same(called, names) or same(bare, names)) and not _runs_alone(campaign, bare):
             return [called, *flags]
+    words = split_words(text)[:_LONGEST_NAME]
+    if words and words[0].lower() not in (*COMMANDS, *campaign.rulebook.names()):
+        for at in reversed(range(1, len(words))):
+            if same(name := " ".join(words[:at]), names):
+                rest = " ".join(split_words(text)[at:])
+                # Unless the rest is a target, it is for `roll` to say what may follow a name.
+                return [name, "--at", rest] if campaign.knows(rest) else [text]
     return []
 
 

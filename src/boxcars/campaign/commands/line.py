@@ -102,6 +102,21 @@ class CommandLine:
         elif who == self.places[0] and not (len(self.bare) >= needed and is_someone(self.bare[0])):
             self.bare.insert(0, name)
 
+    def _aimed(self) -> str | None:
+        """Where a command takes no bare words, they can only be its targets."""
+        open_to = (one for one in self._params if one.arg.target and one.is_list)
+        return next((one.name for one in open_to if one.name not in self.given), None)
+
+    def switch_on(self, is_someone: Callable[[str], object]) -> None:
+        """A switch may stand bare in the place of names, as in `rest short`."""
+        if [one.names_people for one in self.places] != [True]:
+            return
+        for word in list(self.bare):
+            name, one = self._flags.get(f"--{word.lower()}", ("", None))
+            if one and one.kind == "bool" and not is_someone(word):
+                self.bare.remove(word)
+                self.given[name] = ["on"]
+
     def arguments(self, besides: Collection[str] = (WITH.name,)) -> dict[str, Any]:
         """One text for each argument that is given."""
         if self.unfinished:
@@ -110,6 +125,8 @@ class CommandLine:
         for one in self.places[: len(words)]:
             taken, words = (words, []) if one.arg.rest else (words[:1], words[1:])
             found |= {one.name: ("," if one.is_list else " ").join(taken)} if taken else {}
+        if words and not self.places and (aimed := self._aimed()):
+            found, words = {aimed: ",".join(words)}, []
         if words:
             way_out = "Put quotes round a name with spaces."
             raise BadUsage(f"{self._command} has no place for {quoted(words[0])}. {way_out}")

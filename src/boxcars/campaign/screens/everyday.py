@@ -21,13 +21,25 @@ def _made_much_of(game: HostGame) -> dict[str, object]:
         "skill": any(one.any_skill and one.kind == "attack" for one in groups),
         "concentrate": game.concentration,
         "class": game.has_classes,
+        "using": game.has_classes,
+        "level": game.has_classes,
+        "learn": "moves" in game.book,
         "wears": "armour" in game.book,
         "rounds": game.tags,
         **dict.fromkeys(("resists", "immune", "vulnerable"), has_kinds),
     }
 
 
+def is_everyday(action: Action, rules: Iterable[RuleParts]) -> bool:
+    """An action that is rare in other games is not so in one that has use for it."""
+    return not action.rare or bool(_used_by(action, rules).get(action.name))
+
+
+def _used_by(action: Action, rules: Iterable[RuleParts]) -> dict[str, object]:
+    return _made_much_of(game_of(rules)) if action.rule.name == CORE else {}
+
+
 def for_game(action: Action, params: Iterable[Param], rules: Iterable[RuleParts]) -> list[Param]:
     """What is rare in other games is not so in one that has use for it."""
-    used = _made_much_of(game_of(rules)) if action.rule.name == CORE else {}
+    used = _used_by(action, rules)
     return [one.but(rare=False) if used.get(one.name) and one.rare else one for one in params]

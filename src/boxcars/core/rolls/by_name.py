@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from boxcars.core.tables.dice_names import STARTS_AS_DICE, is_dice
 from boxcars.errors import Command, Flag, Refusal
-from boxcars.kit import Character, Table
+from boxcars.kit import Character, Table, common
+from boxcars.kit.game.boosts import payers
 from boxcars.kit.game.checks import NamedCheck, any_skill, checks_of, named_check
 from boxcars.kit.game.life import dying_rules
 from boxcars.kit.game.saved import SavedRoll, saved_key, saved_rolls
@@ -141,7 +142,10 @@ def refuse_near_name(table: Table, text: str, character: Character | None) -> No
             raise Refusal(f"Only a table is drawn several times at once. Roll {name} by itself.")
     saved = on_offer(table, None) | (on_offer(table, character) if character else {})
     if first := next((one for one in saved if same(text[: len(one) + 1], [one])), None):
-        raise Refusal(f"After {first}, give only adv, dis or a bonus such as +2.")
+        more = [" Name targets with ", Flag("at"), "."] * saved[first].is_move
+        if character and payers(saved[first].cost, common(character).counters):
+            more += [" To pay from a higher counter, name it with ", Flag("using"), "."]
+        raise Refusal(f"After {first}, give only adv, dis or a bonus such as +2.", *more)
     if alike(name, ["initiative", "init"]):
         starts, own = Command("turns.start"), Command("turns.roll")
         raise Refusal("Initiative is rolled by ", starts, ". For one's own die, use ", own, ".")

@@ -65,7 +65,7 @@ def point_out_missing(table: Table, owner: Character, roll: SavedRoll) -> None:
         try:
             need()
         except Refusal as missing:
-            table.tell(owner, f"It cannot be rolled yet. {missing}")
+            table.tell(owner, f"{roll.name} cannot be rolled yet. {missing}")
 
 
 def _text(help: str, longest: int = LONGEST_TEXT, **details: Any) -> Arg:

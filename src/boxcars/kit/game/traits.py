@@ -114,7 +114,7 @@ def trait_fields() -> list[Field]:
     return [
         field(
             "class",
-            "Their class, and perhaps their level, such as 'Cleric 3'.",
+            "Their class and level, such as 'Cleric 3'.",
             lambda character: common(character).calling,
             _set_class,
             "calling",
@@ -122,14 +122,14 @@ def trait_fields() -> list[Field]:
         ),
         field(
             "wears",
-            "The armour that gives their AC, such as 'Leather, Shield'.",
+            "Their armour, such as 'Leather, Shield'.",
             lambda character: common(character).wears,
             _set_wears,
             suggest="armour",
         ),
         field(
             "trained",
-            "Checks that they are trained in, such as 'WIS save, Insight x2'.",
+            "Their training, such as 'WIS save, Insight x2'.",
             lambda character: write_trained(common(character).trained),
             _set_trained,
         ),

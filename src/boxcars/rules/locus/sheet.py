@@ -53,9 +53,7 @@ class LocusSheet(Part):
             importing=Importing(headers=("locus points",), rolled_by="locus.bring-in"),
         ),
     ] = 0
-    condition: Annotated[
-        Condition, Arg("Condition. Entering 3 or 2 starts bleeding.", label="Condition", gm=True)
-    ] = "6"
+    condition: Annotated[Condition, Arg("3 or 2 bleeds.", label="Condition", gm=True)] = "6"
     dp: Annotated[int | None, Arg("Dynamic Pool: hit points.", label="DP", gm=True)] = None
     zed_dp: Annotated[
         int | None, Arg("What the dying have left.", label="Zed DP", gm=True, rare=True)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import msgspec
 
+from boxcars.errors import Flag
 from boxcars.kit import (
     Arg,
     Character,
@@ -111,7 +112,9 @@ def wake(
     if is_out and track is None and hurt.level > UNCONSCIOUS:
         hurt = out_on(character)[0]
     if not (falling or (is_out and hurt.name in (one.name for one in out_on(character)))):
-        raise Refusal(f"{character} is conscious. If that is about to change, say 'falling'.")
+        raise Refusal(
+            f"{character} is conscious. If that is about to change, give ", Flag("falling"), "."
+        )
     if hurt.waking == "awake":
         raise Refusal(f"{character} is already awake, so keep the point.")
     if hurt.waking == "failed":
