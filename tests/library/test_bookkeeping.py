@@ -205,11 +205,11 @@ def test_the_whole_library_fits_in_one_campaign_and_each_file_is_whole():
         assert read_file(write_file(file)) == file
 
 
-def test_a_choice_shows_the_odds_of_each_grade_and_an_empty_sentence_is_not_said():
+def test_a_choice_shows_its_odds_and_an_empty_sentence_is_not_said():
     with Campaign.create(None, "Library", []) as campaign:
         campaign.do("rules", add=["yearzero", "ironsworn"])
         campaign.do("add", name="Ava")
         assert campaign.do("ironsworn.progress", character="Ava", dice="1,2").notes == []
         campaign.do("yearzero.roll", character="Ava", base=1, skill=0, dice="2")
         notes = [one.note for one in campaign.waiting()[0].choices]
-        assert notes == ["100% failure", "83.33% failure, 16.67% success"]
+        assert notes == ["100% failure", "16.67% to succeed"]

@@ -182,12 +182,14 @@ def test_games_with_no_classes_have_the_pickers_that_fit(table, books):
         "/ui/make",
         "/make",
         {"name": "Xi", "abilities": "Luck 3"},
-        **{"ability:STR": "9", "skill:Aim": "2"},
+        **{"ability:Rage": "4", "skill:Aim": "2"},
     )
     assert [books.sheet("Xi")[one] for one in ("abilities", "skills")] == [
-        {"STR": 9, "Luck": 3},
+        {"Luck": 3},
         {"Aim": 2},
     ]
+    assert books.sheet("Xi")["xceptional"]["pools"] == {"Rage": 4, "Precognition": 3, "Grace": 3}
+    assert "ability:Rage" not in guest.get("/make?character=Xi").text
     books.do("rules", game="basic")
     sent(guest, "/ui/make", "/make", {"name": "Di"}, **{"counter:HP": "9", "ability:DEX": "14"})
     sent(guest, "/ui/move", "/learn/own?character=Di", {"name": "bow"}, bonus="1")

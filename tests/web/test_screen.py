@@ -44,6 +44,14 @@ def test_it_follows_a_fight(table, books, room):
     expect(screen.get_by_text("This screen's link was renewed")).to_be_visible()
 
 
+def test_it_shows_no_initiative_where_no_one_rolls_it(table, books):
+    play(books, [*FIGHT[:-1], "turns start --roll 0"])
+    shown = table.gm().get(table.screen_link).text
+    assert "Turn order" in shown and 'class="initiative"' not in shown
+    play(books, ["turns stop", "turns start"])
+    assert 'class="initiative"' in table.gm().get(table.screen_link).text
+
+
 def test_it_keeps_secrets_even_in_the_browser_of_one_who_knows_them(table, books):
     play(books, [*FIGHT, "add Lurker --monster --offstage"])
     books.perform(Request("tag", {"characters": "Imp", "tag": "cursed"}, hidden="gm"))

@@ -25,6 +25,8 @@ class Making(msgspec.Struct, frozen=True, kw_only=True):
     """By default, those that the game's checks name."""
     scores: list[str] = []
     """What a form suggests for them, best first."""
+    field: str = "abilities"
+    """The flag of `add` that takes them, where a rule keeps them."""
     levels: _Level = 20
     raise_by: int = 0
     """What the abilities go up by in all, at a level that raises them."""

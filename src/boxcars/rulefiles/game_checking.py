@@ -20,7 +20,7 @@ from boxcars.text import fold, listed, loose, near, quoted
 
 MAX_STEPS = 60
 """The numbers that are read to work out one, or the tags that one counts as."""
-PASSED_ON = ("name", "bonus", "difficulty", "target", "damage")
+PASSED_ON = ("name", "bonus", "difficulty", "target", "damage", "move")
 
 _OF_A_CHECK = ("ability", "number", "trained")
 _NOT_ON_SHEETS = {"score": "modifier", **dict.fromkeys(_OF_A_CHECK, "a group of checks")}

@@ -42,6 +42,11 @@ class Draft:
         self.worn = sheet.wears.split(", ") if sheet else []
         self._trained: dict[str, int] = sheet.lists["trained"] if sheet else {}
 
+    @property
+    def scores_field(self) -> str:
+        """What the boxes for abilities fill. A rule's own field is edited as text."""
+        return "abilities" if self.sheet else self.book.making.field
+
     def held(self, name: str) -> int | None:
         """A counter's maximum, or else its value."""
         counters = self.sheet.counters if self.sheet else {}
@@ -51,14 +56,16 @@ class Draft:
     def _usual_scores(self) -> dict[str, int]:
         making = self.book.making
         order = dict.fromkeys([*self.calling.abilities, *making.abilities] if self.calling else [])
+        order = order if self.book.classes else dict.fromkeys(making.abilities)
         usual = {name: self._default(name) for name in making.abilities if self.calling}
         usual |= dict(zip(order, map(int, making.scores), strict=False))
         return {name: one for name, one in usual.items() if one is not None and not self.sheet}
 
     def abilities(self) -> list[NumberBox]:
         own, usual = self.sheet.abilities if self.sheet else {}, self._usual_scores()
-        spelled = {short_name(name): name for name in own}
-        names = [spelled.get(one) or same(one, own) or one for one in self.book.making.abilities]
+        spelled, making = {short_name(name): name for name in own}, self.book.making
+        offered = making.abilities if making.field == self.scores_field else []
+        names = [spelled.get(one) or same(one, own) or one for one in offered]
         return [
             NumberBox(f"ability:{name}", name, own.get(name), usual.get(name, self._default(name)))
             for name in dict.fromkeys([*names, *own])
@@ -142,7 +149,7 @@ class Draft:
                 given["class"] = f"{self.class_name} {picks.number('level')}"
             elif "class" in picks:
                 given["class"] = self.class_name or "none"
-        for field, kind in (("abilities", "ability"), ("skills", "skill")):
+        for field, kind in ((self.scores_field, "ability"), ("skills", "skill")):
             usual = self._usual_scores() if kind == "ability" else {}
             if numbers := usual | picks.numbers(kind):
                 more = given.get(field) or {}

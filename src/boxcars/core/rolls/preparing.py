@@ -15,7 +15,7 @@ from boxcars.kit.game.life import dying_rules
 from boxcars.kit.game.sheet_values import SheetNumbers, is_open, numbers_of, sheet_values
 from boxcars.kit.parts.rule_parts import rules_of, weapons_of
 from boxcars.kit.play.check import Instead
-from boxcars.text import quoted
+from boxcars.text import quoted, same
 from boxcars.text.patterns import pattern
 
 if TYPE_CHECKING:
@@ -265,5 +265,6 @@ def by_rule(table: Table, called: Called, character: Character, at: Character | 
         raise Refusal("At whom? Name them with ", Flag("at"), ".")
     for role in (role for role, one in given.items() if one is not None and role not in roles):
         raise Refusal(f"{called.name} takes no {role}. Leave it out.")
+    given["move"] = None if same(called.name, [called.check.name]) else called.name
     arguments = {name: given[role] for name, role in group.arguments.items()}
     return Instead(group.action, character.id, arguments)

@@ -39,7 +39,7 @@ class CheckGroup(_Keys, frozen=True, kw_only=True):
     action: str = ""
     """A rule's action that makes the roll instead, while the campaign uses that rule."""
     arguments: dict[str, str] = {}
-    """That action's arguments, each one of name, bonus, difficulty, target and damage."""
+    """That action's arguments, each one of name, bonus, difficulty, target, damage and move."""
 
 
 _SAVES = CheckGroup(

@@ -1,6 +1,7 @@
 """A roll with inputs and choices, as a Check. It may stop at each choice, and go on from there."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self
 
 from msgspec.structs import replace
@@ -132,6 +133,14 @@ class ScriptCheck(FormulaCheck, frozen=True):
             return f"mean {number_text(odds.mean())}"
         if self.formula.successes and len(self.grades) == 2 and odds.ranks() == self.grades:
             return f"{percent_text(odds.at_least(self.grades[1]))} to succeed"
+        wins = (
+            [one for one in self.formula.successes if odds.p(one)] if len(self.grades) > 2 else []
+        )
+        if wins and max(chance for _, chance in odds.items()) < 1:
+            # The same two figures on each button, so that they can be compared.
+            best = self.formula.successes[-1]
+            more = f", {percent_text(odds.p(best))} {best}" * (best in wins[1:])
+            return f"{percent_text(sum(map(odds.p, wins), Fraction(0)))} to succeed{more}"
         likely = sorted(odds.items(), key=lambda item: -item[1])[:3]
         return ", ".join(f"{percent_text(chance)} {outcome}" for outcome, chance in likely)
 

@@ -127,7 +127,8 @@ def card(view: PageContext, sheet: SheetView) -> Card:
         if view.by.gm and not sheet.monster:
             made.quick += [button(view, rule, one, sheet.id) for one in screen.quick or ()]
     made.states += [one for one in sheet.common if one.glance and one.field not in _DRAWN]
-    if sheet.state != "up" and not same(sheet.state, (one.label for one in made.states)):
+    said = (word for one in made.states for word in (one.label, one.text))
+    if sheet.state != "up" and not same(sheet.state, said):
         made.states.insert(0, Fact(sentence(sheet.state), "", alert=True))
     for rule, screen in view.screens if made.troubled else ():
         offered = (button(view, rule, one, sheet.id) for one in screen.rescues)

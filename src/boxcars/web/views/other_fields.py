@@ -31,6 +31,8 @@ def other_fields(view: PageContext, draft: Draft) -> list[forms.FoldedControls]:
         if name in _BESIDE_THE_PICKERS:
             label, help = _BESIDE_THE_PICKERS[name]
             more.append(forms.Control(control.param.but(label=label, help=help)))
+        elif name == draft.scores_field or (of_rule.get(name) and control.param.rare and not sheet):
+            more.append(control)
         elif name == "gear" or (name == "skills" and has_skills):
             groups["" if name == "gear" else SKILLS].append(control)
         elif title := of_rule.get(name):
