@@ -70,7 +70,9 @@ class _Worker:
             deadline.cancel()
         if kind is None:
             return answer
-        raise getattr(errors, kind)(*answer)
+        error = getattr(errors, kind)(*answer[0])
+        vars(error).update(answer[1])
+        raise error
 
     def kill(self) -> None:
         if process := self._process:
@@ -157,7 +159,7 @@ def _unless_refused(campaign: Campaign, request: Request, shape: Shape) -> Any:
 def _answer(
     files: list[Path], path: Where, request: Asked, shape: Shape, seconds: float
 ) -> tuple[str | None, Any]:
-    """None and the answer, or the kind of error and the parts of its message."""
+    """None and the answer, or the kind of error with the parts of its message and any place."""
     try:
         rulebook = Rulebook(files)
         if callable(path):
@@ -173,7 +175,8 @@ def _answer(
             return None, shape(campaign.ask(request))
     except BoxcarsError as error:
         kind = next(one for one in type(error).__mro__ if one.__module__ == errors.__name__)
-        return kind.__name__, error.args
+        place = {name: one for name, one in vars(error).items() if isinstance(one, int | str)}
+        return kind.__name__, (error.args, place)
 
 
 def _work() -> None:

@@ -11,6 +11,7 @@ from boxcars.campaign import Campaign, Outcome, Request
 from boxcars.campaign.commands.text import is_command, read_command
 from boxcars.campaign.service.builder import EntryBuilder
 from boxcars.errors import BoxcarsError, Refusal, TooSlow
+from boxcars.formula.programs import is_anydice
 from boxcars.kit.play.cast import CHARACTER, NAME
 from boxcars.kit.play.table import CAMPAIGN, SETTINGS
 from boxcars.kit.state.documents import RULE_FILE
@@ -56,14 +57,16 @@ def _drawn(draft: lab.LabForm) -> dict[str, str]:
         caret = f"{line[start : start + 40]}\n{' ' * (draft.fault.column - 1 - start)}^"
         return {"trouble": render.part("lab", "trouble", words, caret)}
     inputs = render.part("inputs", "inputs", draft.inputs, True) if draft.inputs else ""
+    if draft.rolls and all(is_anydice(roll.text) for roll in draft.rolls):
+        inputs = "<i data-odds-only></i>"
     blank = {} if draft.text.strip() else {"report": render.part("lab", "blank")}
     return {"trouble": "", "inputs": inputs} | blank
 
 
-async def _slots(ctx: RequestContext, draft: lab.LabForm, patient: bool) -> dict[str, str]:
+async def _slots(ctx: RequestContext, draft: lab.LabForm, patient: bool) -> LabUpdate:
     slots = await asyncio.to_thread(_drawn, draft)
     if draft.fault or "report" in slots:
-        return slots
+        return LabUpdate(slots, draft.fault)
     pool = ctx.server.questions if patient else ctx.server.drafts
     path, request = (
         ctx.campaign.path if ctx.seated else None,
@@ -71,12 +74,14 @@ async def _slots(ctx: RequestContext, draft: lab.LabForm, patient: bool) -> dict
     )
     try:
         with ctx.server.asking.one_for(f"{ctx.person}/lab", MAX_QUESTIONS):
-            return slots | {"report": await pool.ask_as(render.report_html, path, request)}
+            slots["report"] = await pool.ask_as(render.report_html, path, request)
     except BoxcarsError as error:
         words = page_words(error, ctx.rulebook)
         if isinstance(error, TooSlow) and not patient:
             words = "These odds take a while. Press “Show the odds” to wait for them."
-        return slots | {"trouble": await asyncio.to_thread(_trouble, words)}
+        slots["trouble"] = await asyncio.to_thread(_trouble, words)
+        return LabUpdate(slots, draft.mark_of(error))
+    return LabUpdate(slots)
 
 
 def _trouble(message: str) -> str:
@@ -87,7 +92,8 @@ def _trouble(message: str) -> str:
 @route("GET /lab", "anyone")
 async def lab_page(ctx: RequestContext) -> Reply:
     draft = await asyncio.to_thread(_draft, ctx, ctx.request.url.query)
-    slots = {"inputs": ""} | await _slots(ctx, draft, patient=True)
+    update = await _slots(ctx, draft, patient=True)
+    slots = {"inputs": ""} | update.fill
     return await asyncio.to_thread(
         lambda: page(
             ctx,
@@ -95,7 +101,7 @@ async def lab_page(ctx: RequestContext) -> Reply:
             asked=draft,
             address=ctx.addresses_to_share()[0],
             slots={name: Markup(html) for name, html in slots.items()},
-            fault=msgspec.to_builtins(draft.fault),
+            fault=msgspec.to_builtins(update.fault),
             gallery=lab.gallery(),
             usages=lab.usages(),
         )
@@ -106,7 +112,7 @@ async def lab_page(ctx: RequestContext) -> Reply:
 async def follow(ctx: RequestContext) -> LabUpdate:
     sent = ctx.read(LabBody)
     draft = await asyncio.to_thread(_draft, ctx, sent.query)
-    return LabUpdate(await _slots(ctx, draft, sent.patient), draft.fault)
+    return await _slots(ctx, draft, sent.patient)
 
 
 @route("POST /ui/lab/roll", "anyone", largest=_LARGEST_BODY)

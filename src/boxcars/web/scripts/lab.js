@@ -47,6 +47,7 @@ const follow = coalesced(async () => {
 
 form.addEventListener("input", ({ target }) => {
   typedAt = target === text ? Date.now() : 1;
+  if (target === text) $(".gallery").open = false;
   fill(form, { trial: "" });
   follow();
 });
@@ -96,7 +97,6 @@ on("click", ".gallery a", (link, event) => {
   fill(form, { inputs: "" });
   for (const field of $$(".options input", form)) field.value = example.get(field.name) ?? "";
   $(".options", form).open = example.size > 1;
-  link.closest("details").open = false;
   editor.replace(example.get("q"));
   $("h1", form).scrollIntoView({ block: "nearest" });
 });

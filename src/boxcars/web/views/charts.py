@@ -6,11 +6,15 @@ from itertools import accumulate, pairwise, product
 from math import ceil, floor, log10
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from boxcars.kit import Chart, Charts
 from boxcars.odds.display import outcome_text, rows
 from boxcars.odds.views import TITLES, by_outcome, chance_in, figure_in, shared_outcomes
 
 MOST_LINES, MOST_BANDS = 8, 40
+MOST_TOTALS = 24
+"""Eight colours and three dashes tell this many lines apart."""
 _MOST_POINTS = 120
 _LONGEST_MARK = 11
 _TONES = 9
@@ -117,13 +121,17 @@ def _plot(
         )
         for chances in series
     ]
-    labels = 10 if max(map(len, names or [outcome_text(totals[-1])])) <= 3 else 4
+    labels = _most_marks(names or [outcome_text(totals[-1])])
     across = [
         (x(total), _shortened(names[total]) if names else f"{total:,}")
         for total in totals[:: ceil(len(totals) / labels)]
     ]
     up = [(100 - 100 * at / steps, f"{100 * at * step:.3g}%") for at in range(steps + 1)]
     return Plot(title, lines, across, up)
+
+
+def _most_marks(names: Sequence[str]) -> int:
+    return 10 if max(map(len, names)) <= 3 else 4
 
 
 def _shortened(name: str) -> str:
@@ -157,7 +165,12 @@ def curves(charts: Sequence[Chart]) -> list[Plot]:
 
 
 def trend(drawn: Charts) -> Plot | None:
-    """The headline figure of each case of a sweep, with a line for each value of an outer name."""
+    """The headline figure of each case of a sweep, with a line for each value of an outer name.
+
+    Rolls that are too many to draw one by one count as a sweep.
+    """
+    if not drawn.sweep and len(drawn.charts) > MOST_TOTALS:
+        drawn = replace(drawn, sweep={"roll": [_shortened(one.title) for one in drawn.charts]})
     figures = [figure for figure in drawn.figures if figure is not None]
     if not drawn.sweep or len(figures) < len(drawn.figures):
         return None
@@ -178,7 +191,7 @@ def trend(drawn: Charts) -> Plot | None:
     return Plot(
         f"{'Mean' if is_mean else 'Chance of ' + drawn.measure}, by {name}",
         [" ".join(f"{x},{next(heights):.2f}" for x in places) for _ in figures[:: len(values)]],
-        list(zip(places, values, strict=True))[:: ceil(len(values) / 10)],
+        list(zip(places, values, strict=True))[:: ceil(len(values) / _most_marks(values))],
         [
             (100 - 100 * at / steps, f"{mark:,.6g}" if is_mean else f"{100 * mark:.3g}%")
             for at in range(steps + 1)

@@ -15,7 +15,6 @@ from boxcars.errors import Refusal
 from boxcars.formula import read
 from boxcars.formula.comparing import ComparedRoll, has_script_lines, rolls_in
 from boxcars.formula.programs import is_anydice
-from boxcars.notation.cursor import Fault
 from boxcars.notation.limits import MAX_PROGRAM_CHARACTERS, MAX_SCRIPT_CHARACTERS
 from boxcars.scripts.syntax.calls import USAGES
 from boxcars.web.views.inputs import InputControl, control
@@ -53,6 +52,12 @@ class LabForm(msgspec.Struct, frozen=True):
     fault: ScriptFault | None = None
     look: dict[str, str] = {}
     """The view, and whether it is transposed."""
+
+    def mark_of(self, error: Exception) -> ScriptFault | None:
+        """A fault that only running a program has found. A sweep would have moved its place."""
+        if len(self.rolls) != 1 or "for" in self.options or not is_anydice(self.text):
+            return None
+        return _mark(self.text, self.rolls[0], error) if hasattr(error, "problem") else None
 
     def let(self, sweeping: bool) -> dict[str, str]:
         """The inputs that are not at their defaults."""
@@ -116,12 +121,12 @@ def _draft(fields: Mapping[str, str], rulebook: Rulebook) -> LabForm:
     return LabForm(text, options, rolls, list(inputs.values()), asks)
 
 
-def _mark(text: str, roll: ComparedRoll, refusal: Refusal) -> ScriptFault:
+def _mark(text: str, roll: ComparedRoll, refusal: Exception) -> ScriptFault:
     """A fault's place is within its roll, which may start anywhere in the text."""
     before = text[: roll.start]
-    line, column = (refusal.line, refusal.column) if isinstance(refusal, Fault) else (1, 1)
+    line, column = getattr(refusal, "line", 1), getattr(refusal, "column", 1)
     indent = len(before.rpartition("\n")[2]) if line == 1 else 0
-    problem = refusal.problem if isinstance(refusal, Fault) else str(refusal)
+    problem = getattr(refusal, "problem", str(refusal))
     return ScriptFault(before.count("\n") + line, indent + column, problem)
 
 
