@@ -135,6 +135,17 @@ def test_the_picker_shows_the_odds_and_takes_real_dice_and_locus(people, host, n
     assert night.sheet("Odo")["locus"]["points"] == points - 1 and "Locus" not in panel.text
 
 
+def test_the_picker_gives_numbers_and_pays_from_a_higher_counter(people, host, night):
+    _, odo, _ = people
+    play(night, ["set Odo --counters 'Slot2 2/2'", "turns start | 20,5,3,2"])
+    panel = odo.presses(order(host), "Attack").reply
+    assert "to hit" in (note := panel.menus[0]["options"][0]["description"]) and "@" not in note
+    odo.chooses(panel, "frost")
+    odo.presses(panel, "Slot2 (2 left)")
+    assert "Slot2 2 → 1" in odo.chooses(panel, "Imp 1", "Imp 2").private
+    assert "Slot1 4 → 3" in odo.chooses(panel, "Imp 1").private
+
+
 def test_a_player_makes_a_character_by_class_learns_spells_and_gains_a_level(people, host, night):
     wiz = host.member("Wanda")
     wiz("add", name="Wiz", abilities="INT 16", **{"class": "Wizard 4"})

@@ -14,7 +14,7 @@ from boxcars.discord.context import CommandContext
 from boxcars.discord.messages import controls
 from boxcars.discord.messages.outcomes import refusal
 from boxcars.discord.messages.reply import Reply
-from boxcars.discord.messages.text import discord_words, plain
+from boxcars.discord.messages.text import discord_words, label, plain
 from boxcars.discord.messages.turns import Fight, fight_of, state_text
 from boxcars.errors import BoxcarsError, NotAllowed, Refusal, TooLarge
 from boxcars.kit.arguments.params import Param
@@ -65,10 +65,23 @@ def _chosen(ctx: CommandContext, pressed: controls.FightPress) -> tuple[Fight, A
     raise Refusal("That attack is no longer on the sheet. Press Attack again.")
 
 
+def _payers(attack: AimedRoll) -> list[str]:
+    return [name for name, left in attack.payers.items() if left > 0][: controls.ROW_WIDTH]
+
+
+def _payer(attack: AimedRoll, pressed: controls.FightPress) -> str:
+    return "".join(_payers(attack)[pressed.higher :][:1])
+
+
 def _request(
-    ctx: CommandContext, attack: AimedRoll, edge: str, target: str, typed: dict[str, str]
+    ctx: CommandContext,
+    attack: AimedRoll,
+    pressed: controls.FightPress,
+    target: str,
+    typed: dict[str, str],
 ) -> Request:
-    own = {"text": f"{attack.name} {edge * attack.rolls_to_hit}".strip()} if attack.saved else typed
+    text = f"{attack.name} {pressed.edge * attack.rolls_to_hit}".strip()
+    own = {"text": text, "using": _payer(attack, pressed)} if attack.saved else typed
     arguments = attack.arguments | {name: value for name, value in own.items() if value}
     return Request(attack.action.name, arguments | {attack.target.argument: target}, ctx.actor)
 
@@ -79,7 +92,7 @@ def _targets(
     """The first few have their odds, unless those are slow, secret or wait for a form."""
     found, odds = attack.targets(fight.sheets[pressed.fighter], fight.sheets.values()), {}
     for one in found[:_MOST_PRICED] if attack.saved else ():
-        request = _request(ctx, attack, pressed.edge, one.id, {})
+        request = _request(ctx, attack, pressed, one.id, {})
         try:
             odds[one.id] = brief_odds(ctx.campaign.ask(request, wait=_ODDS_SECONDS))
         except TooLarge:
@@ -97,8 +110,11 @@ def _ways(ctx: CommandContext, fighter: SheetView, attack: AimedRoll) -> dict[st
     return {_REAL: "Real dice"} | {one.name: sentence(one.label) for one in options}
 
 
-def _note(attack: AimedRoll) -> str:
-    return " · ".join(filter(None, [attack.price, attack.saved.wording if attack.saved else None]))
+def _notes(ctx: CommandContext, fighter: SheetView, attacks: list[AimedRoll]) -> list[str]:
+    saved = [one.saved for one in attacks if one.saved]
+    lines = ctx.campaign.move_lines(fighter.id, saved, ctx.actor)
+    said = {name: [one.gate, one.effect] for name, one in lines.items()}
+    return [" · ".join(filter(None, [*said.get(one.name, ()), one.price])) for one in attacks]
 
 
 def _panel(ctx: CommandContext, fight: Fight, pressed: controls.FightPress) -> Reply:
@@ -114,9 +130,10 @@ def _panel(ctx: CommandContext, fight: Fight, pressed: controls.FightPress) -> R
     ways = _ways(ctx, fighter, attack)
     how, edge = pressed.how * (pressed.how in ways), pressed.edge * (not is_weapon)
     pressed = pressed.but(attack=_key(attack), extra="", edge=edge, how=how)
+    offered = attacks[: controls.MAX_ITEMS]
     items = [
-        controls.Item(one.name, _key(one), _note(one), one is attack)
-        for one in attacks[: controls.MAX_ITEMS]
+        controls.Item(one.name, _key(one), note, one is attack)
+        for one, note in zip(offered, _notes(ctx, fighter, offered), strict=True)
     ]
     menus = [controls.Select(str(pressed.but(step="choose")), "The move", items)] * (len(items) > 1)
     edges = [
@@ -133,8 +150,18 @@ def _panel(ctx: CommandContext, fight: Fight, pressed: controls.FightPress) -> R
         )
         for way, name in ways.items()
     ]
+    payers = [
+        controls.MessageButton(
+            label(f"{name} ({attack.payers[name]} left)", controls.MAX_LABEL),
+            pressed.but(step="choose", higher=at, extra="pay"),
+            "primary" if at == pressed.higher else "secondary",
+        )
+        for at, name in enumerate(_payers(attack))
+    ]
+    is_raised = _payers(attack) not in ([], [*attack.payers][:1])
+    rows = [[*edges, *switches][: controls.ROW_WIDTH], *[payers] * is_raised]
     targets = _targets(ctx, fight, attack, pressed)
-    pages = controls.in_pages(targets, controls.MAX_ROWS - len(menus) - 1)
+    pages = controls.in_pages(targets, controls.MAX_ROWS - len(menus) - len(rows))
     for at, page in enumerate(pages):
         step = "ask-attack" if attack.inputs or how == _REAL else "aim"
         aimed = pressed.but(step=step, extra=str(at))
@@ -143,7 +170,7 @@ def _panel(ctx: CommandContext, fight: Fight, pressed: controls.FightPress) -> R
     edge = f", with {_EDGES[pressed.edge].lower()}" if edges and pressed.edge else ""
     verb = "attacks with" if attack.is_attack else "uses"
     lines = [f"**{plain(fighter.name)}** {verb} **{plain(attack.name)}**{edge}."]
-    lines += [f"It costs {plain(attack.price)}."] * bool(attack.price)
+    lines += [f"It costs {plain(attack.price)}."] * bool(attack.price and not is_raised)
     lines += [f"This one is with **{plain(ways.get(how, ''))}**."] * bool(how)
     choose = "Choose one target or several." if several else "Choose the target."
     lines.append(choose if targets else "There is no one to attack.")
@@ -151,7 +178,7 @@ def _panel(ctx: CommandContext, fight: Fight, pressed: controls.FightPress) -> R
         lines.append("-# Each menu makes the move once. For more targets at once, use /roll.")
     if len(targets) > sum(map(len, pages)) or len(attacks) > len(items):
         lines.append(f"-# For any that is not listed, use /{attack.action.command}.")
-    return Reply(lines, menus=menus, buttons=[[*edges, *switches][: controls.ROW_WIDTH]])
+    return Reply(lines, menus=menus, buttons=rows)
 
 
 def _open(ctx: CommandContext, pressed: controls.FightPress) -> Reply:
@@ -159,7 +186,8 @@ def _open(ctx: CommandContext, pressed: controls.FightPress) -> Reply:
 
 
 def _choose(ctx: CommandContext, pressed: controls.FightPress) -> Reply:
-    chosen = pressed.but(attack=ctx.call.options.get(controls.CHOSEN, pressed.attack))
+    attack = ctx.call.options.get(controls.CHOSEN, pressed.attack)
+    chosen = pressed.but(attack=attack, higher=pressed.higher * (attack == pressed.attack))
     return Reply([], redrawn=_open(ctx, chosen))
 
 
@@ -205,7 +233,7 @@ def _aim(ctx: CommandContext, pressed: controls.FightPress) -> Reply:
     def build() -> Request:
         fight, attack = _chosen(ctx, pressed)
         require_on_stage(fight, *target.split(","))
-        request = _request(ctx, attack, pressed.edge, target, typed)
+        request = _request(ctx, attack, pressed, target, typed)
         luck = {} if pressed.how in ("", _REAL) else {pressed.how: True}
         return msgspec.structs.replace(request, arguments=request.arguments | luck, dice=dice)
 
@@ -219,7 +247,7 @@ def _aim(ctx: CommandContext, pressed: controls.FightPress) -> Reply:
         reply = refusal(discord_words(error))
     try:
         # Drawn afresh, since a menu does not send the same choice twice running.
-        afresh = pressed.but(edge="", how=_REAL * (pressed.how == _REAL))
+        afresh = pressed.but(edge="", higher=0, how=_REAL * (pressed.how == _REAL))
         return msgspec.structs.replace(reply, redrawn=_open(ctx, afresh))
     except Refusal:
         return reply

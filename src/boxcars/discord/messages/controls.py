@@ -55,6 +55,8 @@ class FightPress(ControlId, frozen=True, tag="fight"):
     """A target's id, or a number that tells one menu from the next."""
     how: str = ""
     """`dice` for real dice, the name of a rule's option that stands in for the roll, or neither."""
+    higher: int = 0
+    """Which counter pays for the move, counted from the lowest that has any left."""
 
 
 class AskPress(ControlId, frozen=True, tag="ask"):
