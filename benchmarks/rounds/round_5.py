@@ -146,7 +146,7 @@ def ship_captain_and_crew(dice=12, throws=6):
     return end.marginals[1]
 
 
-def dice_that_breed(dice=10, waves=4):
+def dice_that_breed(dice=16, waves=5):
     """
     # Each 6 brings two more dice into the next wave. Count the fives and sixes.
     ask dice = 4

@@ -128,3 +128,52 @@ def test_play_takes_the_best_option_where_a_roll_is_only_added_to():
 def test_a_fault_inside_a_loop_has_its_line():
     with pytest.raises(Refusal, match="Line 3: This divides by zero"):
         distribution("def f(n) =\n  if n < 0 then 0\n  else 6 // n + f(n - 1d2)\nf(3)")
+
+
+BREEDING = "def f(n, k) = if {} or k = 0 then 0 else let r = n d2; {}\nf(2, 2)"
+SHUTTING = (
+    "def f(open) = if count(open) = 0 then 0 else let r = total(1d3); choose shut among open\n"
+    "  {}\nf(pool(1, 1, 2))"
+)
+CLIMBING = "def up(s) = let x = {}; if x = s and s < 3 then x + up(s + 1) else x\n{}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BREEDING.format("n = 0", "r - n + f(count(r, 2), k - 1)"),
+        BREEDING.format("n < 1", "let m = count(r, k); m + f(2 * m, k - 1)"),
+        # In these the dice do meet.
+        BREEDING.format("n <= 1", "count(r, 1) + f(count(r, 2), k - 1)"),
+        BREEDING.format("n = 0", "1 + f(count(r, 2), k - 1)"),
+        BREEDING.format("n = 0", "highest(r) + f(count(r, 2), k - 1)"),
+        BREEDING.format("n = 0", "count(r, n) + f(count(r, 2), k - 1)"),
+        BREEDING.format("n <= 0", "r + f(count(r, 2) - count(r, 1), k - 1)"),
+        SHUTTING.format("if total(shut) = r then r + f(without(open, shut)) else 2"),
+        SHUTTING.format("if count(shut) != r then 1d2 else shut + f(without(open, shut))"),
+        CLIMBING.format("1d(s)", "let a = up(2); highest(pool(a, up(3), 1d2 + 1), 2)"),
+        CLIMBING.format("2d2", "lowest(pool(up(2), up(3)), 3)"),
+        "let p = 3d2; choose k from 0..2; highest(reroll(p, lowest(p, k)), 2) % 3",
+        "let p = 2d3; choose k from 0..6; lowest(pool(lowest(p, k // 3), 1d2, 2), 2) % 3",
+        "let p = only(3d3, >= 2); let w = each(p, x -> x * 1d2); total(w) + 10 * highest(p)",
+        "total(each(only(2d3, > 3), x -> x * 1d2))",
+        "def f(p, k) = if k = 0 then p else f(reroll(p, 1), k - 1)\nstraight(f(2d3, 2))",
+    ],
+)
+def test_what_is_rewritten_equals_the_roller(text):
+    script = read(text).script
+    assert script_odds(script) == down_every_branch(script, None, pick=highest_mean)[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "def f(n, k) = if k = 0 then 0 else let r = n d6; r + f(2 * count(r, 6), k - 1)\nf(20, 4)",
+        "def up(s) = let x = 1d(s); if x = s and s < 12 then x + up(s + 2) else x\n"
+        "highest(pool(up(4), up(6), up(8), up(4), up(6)), 2)",
+        "count(each(only(20d6, >= 4), x -> max(0, x d8 - 9)), 0)",
+    ],
+)
+def test_dice_that_never_meet_are_rolled_apart(text):
+    with allowing(0.3):
+        assert distribution(text).cut == 0

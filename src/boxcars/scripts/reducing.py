@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 
 from msgspec.structs import replace
 
+from boxcars.dice import faces_of
+from boxcars.errors import Refusal
 from boxcars.notation.tree import Number, Term
 from boxcars.odds.budget import Budget
 from boxcars.scripts import building, tree
 from boxcars.scripts import kinds as kind
 from boxcars.scripts.face_functions import FaceFunction, worked_out
 from boxcars.scripts.functions import FUNCTIONS
-from boxcars.scripts.values import Face, field_of, layout_of, plain, plain_number
+from boxcars.scripts.values import Face, field_of, layout_of, plain, plain_number, pool_of
 
 MAIN = "given "
 """The function that a script with a `given` becomes. No script can have such a name."""
@@ -62,6 +65,10 @@ class _Reducer:
 
     def _reduced(self, node: tree.Node) -> tree.Node:
         if isinstance(node, tree.Let) and not self._script.has_choices:
+            rolled = {getattr(one.pool, "slot", None) for one in self._rolling_eaches(node)}
+            pairs = zip(node.names, node.values, strict=True)
+            values = [self._passed(one) if name.slot in rolled else one for name, one in pairs]
+            node = replace(node, values=tuple(values))
             node = _with_dice_moved(node)
             node = self._rolled_together(node) if isinstance(node, tree.Let) else node
         if isinstance(node, tree.Each):
@@ -72,6 +79,24 @@ class _Reducer:
         if isinstance(node, tree.Apply):
             return self._applied(node)
         return tree.with_children(node, self._reduced)
+
+    def _rolling_eaches(self, node: tree.Node) -> list[tree.Each]:
+        eaches = [one for one in tree.walk(node) if isinstance(one, tree.Each)]
+        return [one for one in eaches if self._rolls(one.body)]
+
+    def _passed(self, pool: tree.Node) -> tree.Node:
+        """The dice that pass a fixed test, as so many of a die that has only those faces."""
+        if not isinstance(pool, tree.Apply) or pool.name != "only":
+            return pool
+        dice, test = _plain_dice(pool.arguments[0]), pool.arguments[1]
+        if not dice or isinstance(dice.sides, str) or _slots_read(test) or self._rolls(test):
+            return pool
+        with suppress(Refusal):
+            known = worked_out(self._script, self._inputs, self._budget, (), test, False)()
+            faces = FUNCTIONS["only"].apply([pool_of(faces_of(dice.sides)), known])
+            number = replace(pool, name="count")
+            return replace(dice, parts=(number,), sides=building.die_of(faces))
+        return pool
 
     def _rolled_together(self, node: tree.Let) -> tree.Let:
         """Named dice, and what an `each` rolls for them, as one pool of pairs."""
@@ -134,7 +159,9 @@ class _Reducer:
         if face.slot not in _slots_read(body):
             number = tree.Apply("count", (self._reduced(pool),), at=at)
             return tree.Repeat(number, self._reduced(body), at=at)
-        if (dice := _plain_dice(pool)) and not _may_choose(self._script, body):
+        if (
+            dice := _plain_dice(self._passed(pool) if self._rolls(body) else pool)
+        ) and not _may_choose(self._script, body):
             one = tree.Apply("floor", (replace(dice, parts=(Number(1), *dice.parts[1:])),), at=at)
             rolled = tree.Let((face,), (one,), self._reduced(body), at=at)
             return tree.Repeat(self._reduced(dice.parts[0]), rolled, at=at)

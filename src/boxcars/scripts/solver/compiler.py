@@ -14,11 +14,19 @@ from boxcars.scripts.solver.loops.calls import CallGraph
 from boxcars.scripts.solver.lowering import MAIN, LoweredFunction, Program
 from boxcars.scripts.solver.operators import OperatorCompiler
 from boxcars.scripts.solver.rolls import is_dice_text
-from boxcars.scripts.solver.rows import ORIGIN
+from boxcars.scripts.solver.rows import ORIGIN, Chances
 from boxcars.scripts.solver.steps import Branch, ChanceSource, Leave, RowStep, Shared, prepare
 from boxcars.scripts.solver.unrolled import FaceStep
 from boxcars.scripts.solver.usage import Thresholds, Usage, field_key
-from boxcars.scripts.values import NUMBERS, Anything, as_single, checked_record, field_of, names_in
+from boxcars.scripts.values import (
+    NUMBERS,
+    Anything,
+    as_pool,
+    as_single,
+    checked_record,
+    field_of,
+    names_in,
+)
 
 _FEW_BRANCHES = 12
 
@@ -157,6 +165,23 @@ class Compiler(OperatorCompiler):
         if as_dice or not is_pool:
             return found
         return self.single(found, kinds.single(may_be) <= kinds.NUMERIC, node.at)
+
+    def as_die(self, node: tree.Node) -> ColumnStep:
+        if not isinstance(node, tree.Invoke):
+            return self.value(tree.Repeat(dice_text.Number(1), node), as_dice=True)
+        if self._calls.is_written_out(node.name):
+            return self.value(node, as_dice=True)
+        odds, site = self._callee.odds(node.name), self.program.new_slot()
+
+        def die(found: Chances) -> Chances:
+            hands = list(map(as_pool, found.values))
+            if any(len(hand) != 1 for hand in hands):
+                return found._replace(values=hands)
+            faces = found._replace(values=[hand[0] for hand in hands])
+            return self.shared.kernels.repeated(site, 1, faces)
+
+        each = self.placed(lambda *asked: list(map(die, odds.each(*asked))), node.at)
+        return self.waiting(self._arguments(node), each)
 
     def _record(self, node: tree.RecordOf) -> ColumnStep:
         fields = {

@@ -8,6 +8,7 @@ from boxcars.scripts.solver.compiler import Compiler
 from boxcars.scripts.solver.kernels import Kernels
 from boxcars.scripts.solver.loops.calls import CallGraph
 from boxcars.scripts.solver.loops.cards import merge_cards
+from boxcars.scripts.solver.loops.independence import roll_dice_apart
 from boxcars.scripts.solver.loops.shapes import Shapes
 from boxcars.scripts.solver.loops.solving import Arguments, Loops
 from boxcars.scripts.solver.lowering import MAIN, LoweredFunction, Program
@@ -41,6 +42,7 @@ class Engine:
         self.calls = CallGraph(self.program, self.usage, self.budget)
         if self.calls.has_draws and self.calls.stepped and not for_play:
             merge_cards(self.program, self.calls, self.budget)
+        roll_dice_apart(self.program, self.calls)
         self.loops = Loops(self.program, self.usage, self.calls, kernels, self._thrown)
         self._shared = Shared(self.budget, kernels, Observer(kernels), set())
         self._steps: dict[str, list[RowStep]] = {}

@@ -105,7 +105,8 @@ class Program:
         self._wanted: list[str] = []
         # Dice whose name is read just once can stand in its place, where the kernels can take them.
         # So can a reading of a pool, if it is then one with others, or the number of some dice.
-        self._uses, self._counts = _uses(script) if script.slots else (Counter(), set())
+        # A call can stand in its place in a `pool`.
+        self._uses, self._counts, self._pooled = _uses(script)
         self.kinds.functions[MAIN] = script.result_kinds
         self.functions[MAIN] = LoweredFunction((), self._lowered(script.root))
         for name in self._wanted:
@@ -189,7 +190,9 @@ class Program:
     def _let(self, node: tree.Let) -> tree.Node:
         names, values = [], []
         for name, value in zip(node.names, map(self._lowered, node.values), strict=True):
+            is_call = isinstance(value, tree.Invoke) and not self.script.has_choices
             is_wanted = tree.is_plain(value) or (_is_reading(value) and name.slot in self._counts)
+            is_wanted |= is_call and name.slot in self._pooled
             may_move = is_wanted and self._uses[name.slot] == 1
             if value_of(value) is None and not (may_move and len(self._fixed) < _MOST_MOVED):
                 self._fixed.pop(name.slot, None)
@@ -315,13 +318,15 @@ class Program:
         return tree.Let(tuple(used), values, body) if used else body
 
 
-def _uses(script: tree.Script) -> tuple[Counter[int], set[int]]:
+def _uses(script: tree.Script) -> tuple[Counter[int], set[int], set[int]]:
     """How often each slot is read. In a choice or a `repeat`, it may be read again and again.
 
-    With that come the slots that are read for a number of dice, or as terms of a sum of readings.
+    With that come the slots that are read for a number of dice, or as terms of a sum of readings,
+    and those that are joined in a pool.
     """
-    uses, counts = Counter[int](), set[int]()
-    for body in (script.root, *(one.body for one in script.definitions.values())):
+    uses, counts, pooled = Counter[int](), set[int](), set[int]()
+    bodies = (script.root, *(one.body for one in script.definitions.values()))
+    for body in bodies if script.slots else ():
         for node in tree.walk(body):
             if type(node) is tree.Name:
                 uses[node.slot] += 1
@@ -329,11 +334,13 @@ def _uses(script: tree.Script) -> tuple[Counter[int], set[int]]:
                 uses.update(free_slots(node.body))
             elif isinstance(node, tree.VariableDice):
                 counts.update(free_slots(node.parts[0]))
+            elif isinstance(node, tree.Apply) and node.name == "pool":
+                pooled.update([one.slot for one in node.arguments if type(one) is tree.Name])
             elif isinstance(node, tree.Apply) and node.name in ("+", *COMPARISONS):
                 terms = [one for one in map(_bare, node.arguments) if value_of(one) is None]
                 if len(terms) > 1:
                     counts.update([one.slot for one in terms if type(one) is tree.Name])
-    return uses, counts
+    return uses, counts, pooled
 
 
 def _bare(term: tree.Node) -> tree.Node:

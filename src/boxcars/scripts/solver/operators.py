@@ -1,6 +1,6 @@
 """Compiles operators and built-in functions."""
 
-from abc import ABC
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from boxcars.notation.tree import Number
@@ -13,7 +13,7 @@ from boxcars.scripts.solver.formulas import ColumnStep
 from boxcars.scripts.solver.lowering import value_of
 from boxcars.scripts.solver.rolls import RollCompiler, is_brought, is_dice_text
 from boxcars.scripts.solver.usage import Thresholds, thresholds_in
-from boxcars.scripts.tree import Apply, DrawCards, Name, Node
+from boxcars.scripts.tree import Apply, DrawCards, Invoke, Name, Node, is_plain, rolls
 
 _MEASURES = ("count", "total", "straight", "beats")
 
@@ -95,8 +95,23 @@ class OperatorCompiler(RollCompiler, ABC):
 
     def _function(self, node: Apply) -> ColumnStep:
         wants = FUNCTIONS[node.name].wants
-        parts = [self.value(one, wants(at) == "pool") for at, one in enumerate(node.arguments)]
+        is_joined = node.name == "pool" and sum(map(self._is_roll, node.arguments)) > 1
+        parts = [
+            self.as_die(one)
+            if is_joined and self._is_roll(one)
+            else self.value(one, wants(at) == "pool")
+            for at, one in enumerate(node.arguments)
+        ]
         return self.function(node.name, parts, node.at)
+
+    def _is_roll(self, node: Node) -> bool:
+        """Whether it is a call, or a sum of dice."""
+        is_sum = is_plain(node) and rolls(node) and not building.gives_pool(node)
+        return (is_sum or isinstance(node, Invoke)) and not self.program.has_fractions
+
+    @abstractmethod
+    def as_die(self, node: Node) -> ColumnStep:
+        """A roll as a die of its own, which can be swept where numbers would all be listed."""
 
     def _operator(self, name: str, parts: Sequence[ColumnStep], at: int) -> ColumnStep:
         function = FUNCTIONS[name]

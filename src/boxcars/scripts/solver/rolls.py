@@ -219,7 +219,11 @@ class RollCompiler(StepWriter, ABC):
 
         key = formulas.zipped([self.number(self.value(node.times), node.at), arguments])
         site = self.program.new_slot()
-        pool = self.split(key, ChanceSource(self.placed(each, node.at)), False, None)
+        return self.waiting(key, self.placed(each, node.at))
+
+    def waiting(self, key: ColumnStep, each: Callable[..., list[Chances]]) -> ColumnStep:
+        """The unrolled pool that each key leads to."""
+        pool = self.split(key, ChanceSource(each), False, None)
         assert pool.slot
         self.shared.unrolled.add(pool.slot)
         return pool._replace(waits_on=frozenset({pool.slot}))

@@ -4,4 +4,5 @@ Such a function is cut into `stages` of one roll or choice each, which become pl
 (`source`). What is read of the dice is worked out once, apart from the state (`hoisting`). The
 states form a `chain`, which is solved exactly, or else `following` goes on until few rolls are
 left. A call whose result is more than added to is `nested`. `solving` picks among these.
+Beforehand, `cards` and `independence` rewrite a program so that it has fewer states.
 """

@@ -4,7 +4,7 @@ So a deck of any size is quick to compare, to add to and to draw from.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
 from math import comb, prod
 from operator import mul
@@ -26,6 +26,7 @@ from boxcars.scripts.values import (
 
 # What is left of a bag when it is divided by this is its size.
 FULL = 2**32 - 1
+_FEW_PARTS = 20
 
 
 class Bags:
@@ -92,6 +93,31 @@ class Bags:
             unit = self.units[face]
             found = [some + rest for some in range(n * unit, -1, -unit) for rest in found]
         return sorted(found, key=FULL.__rmod__, reverse=True)
+
+    def passing(self, test: Callable[..., bool]) -> Callable[..., list[int]]:
+        """As `parts`, where all that fail the test are alike. It takes a part and some keys.
+
+        Those of a bag that lies within the last one are picked from the parts that passed there.
+        The whole bag comes first, and stands for those that fail.
+        """
+        last: dict[Anything, tuple[int, list[int]]] = {}
+
+        def parts(bag: int, *keys: Anything) -> list[int]:
+            whole, passed = last.get(keys, (-1, []))
+            if whole < 0 or ((whole | self._tops) - bag) & self._tops != self._tops:
+                self._budget.spend(costs.links(len(every := self.parts(bag))))
+                last[keys] = whole, passed = bag, [one for one in every if test(one, *keys)]
+            if len(passed) > _FEW_PARTS:
+                self._budget.spend(costs.links(len(passed) / 2))
+            tops, found = self._tops, [bag]
+            for one in passed:
+                if ((bag | tops) - one) & tops == tops:
+                    if one == bag:
+                        return self.parts(bag)
+                    found.append(one)
+            return found
+
+        return parts
 
     def drawn(self, number: int, deck: int) -> tuple[Iterable[int], Sequence[int], int]:
         """Each hand, its ways, and their total."""

@@ -38,10 +38,20 @@ class ChoiceComesBack(Exception):
 
 
 class Chain:
-    """States are numbered as they are found. `newest` are those whose leads are not yet known."""
+    """States are numbered as they are found. `newest` are those whose leads are not yet known.
 
-    def __init__(self, steps: Sequence[Step], starts: Sequence[State], budget: Budget) -> None:
+    States of the `passing` stages are seldom met again, so they are forgotten once they lead on.
+    """
+
+    def __init__(
+        self,
+        steps: Sequence[Step],
+        starts: Sequence[State],
+        passing: Collection[int],
+        budget: Budget,
+    ) -> None:
         self._steps, self._budget = steps, budget
+        self._passing, self._forgotten = passing, 0
         self._numbers: dict[State, int] = defaultdict(count().__next__)
         self._starts = list(map(self._numbers.__getitem__, starts))
         self.newest = list(self._numbers)
@@ -49,7 +59,7 @@ class Chain:
         self._targets: list[Sequence[int]] = []
         self._ways: list[Any] = []
         self._totals: list[int] = []
-        self._order: list[int] = []
+        self._order: Sequence[int] = []
         self._layers = Counter[int]()
         self._shortfalls = Counter[int]()
 
@@ -68,8 +78,14 @@ class Chain:
                 check_cases(max(len(numbers), links / share / _LINKS_IN_A_CASE))
         self._budget.spend(costs.links(links - paid))
         self._layers.update(set(totals[first:]))
-        self._states += self.newest
-        self.newest = list(islice(reversed(numbers), len(numbers) - len(totals)))[::-1]
+        done, new = self.newest, len(numbers) + self._forgotten - len(totals)
+        self.newest = list(islice(reversed(numbers), new))[::-1]
+        for at, state in enumerate(done if self._passing else ()):
+            if state[0] in self._passing:
+                del numbers[state]
+                done[at] = _FORGOTTEN
+                self._forgotten += 1
+        self._states += done
 
     def forget_states(self) -> None:
         """Only the results are needed from here on."""

@@ -1,14 +1,15 @@
 """Strongly connected components."""
 
+from array import array
 from collections.abc import Collection, Iterator, Sequence
 
 from boxcars.odds import costs
 from boxcars.odds.budget import Budget
 
 
-def without_loops(edges: Sequence[Collection[int]]) -> list[int]:
+def without_loops(edges: Sequence[Collection[int]]) -> Sequence[int]:
     """Each node after all that it leads to. A loop, or a very long path, is a RecursionError."""
-    order, is_done = list[int](), [False] * len(edges)
+    order, is_done = array("I"), [False] * len(edges)
 
     def visit(node: int) -> None:
         for target in edges[node]:

@@ -195,6 +195,8 @@ class Shapes:
             is_fixed = pool.arguments and not any(self.facts(one).does for one in rest)
             if is_fixed and (is_count or self.is_numeric(pool)):
                 return Apply("+", tuple(rebuilt(node, [one, *rest]) for one in pool.arguments))
+        if _is_call(node, "highest", "lowest") and None not in map(value_of, node.arguments[1:]):
+            return _cut_early(node, node.arguments[0])
         if not isinstance(node, Invoke) or not self._is_written_out(node, is_last):
             return node
         inner, pairs = dict[int, Node](), []
@@ -282,6 +284,17 @@ class Shapes:
         if node.name in ("+", "is yes"):
             return [*found[0], *others], found[1]
         return _signed(found[0], -1) + [tree.Constant(True)] * (node.name == "is no"), -found[1]
+
+
+def _cut_early(end: Apply, pool: Node) -> Node:
+    """A fixed number of dice from one end of the pool. No part of it need give more."""
+    if isinstance(pool, Let):
+        return replace(pool, body=_cut_early(end, pool.body))
+    if _is_call(pool, end.name):
+        return rebuilt(pool, [_cut_early(end, pool.arguments[0]), *pool.arguments[1:]])
+    if _is_call(pool, "pool"):
+        pool = rebuilt(pool, [_cut_early(end, one) for one in pool.arguments])
+    return rebuilt(end, [pool, *end.arguments[1:]])
 
 
 def _signed(terms: list[Node], sign: int) -> list[Node]:

@@ -154,7 +154,9 @@ class Loops:
         self, stages: Stages, plan: Unexplored, shares: Shares, picks: dict[State, int] | None
     ) -> list[Chances]:
         """Solve a chain exactly if it has an end, and otherwise follow it."""
-        chain = Chain(plan.steps, plan.starts, self._budget)
+        may_forget = not (stages.has_shifts or self._program.for_play)
+        passing = stages.forks - plan.places.keys() if may_forget else ()
+        chain = Chain(plan.steps, plan.starts, passing, self._budget)
         mark = plan.mark if plan.has_tallies else None
         extent = self._explore(chain, mark, may_stop=picks is None and not stages.nested)
         if extent == "long":

@@ -45,6 +45,7 @@ class _Stage(NamedTuple):
 class Stages:
     """The stages of `name` and of all that it goes on to. `entries` has those of whole functions.
 
+    `forks` has those that are only a choice from a few fixed options.
     If `is_bold`, parts are hoisted out of branches, and other loops become part of this one.
     """
 
@@ -55,6 +56,7 @@ class Stages:
         self.entries: dict[str, _Stage] = {}
         self.has_choices = self.has_shifts = self.has_signs = False
         self.nested: list[Any] = []
+        self.forks: set[int] = set()
         self._stages: list[_Stage] = []
         self._joins: dict[str, _Stage] = {}
         self._fresh: Collection[int] = ()
@@ -63,7 +65,10 @@ class Stages:
         lines = [f"start = lambda {', '.join(f'v{one.slot}' for one in given)}: {start}"]
         for number, slots, body, _ in self._stages:
             lines += [f"def s{number}(state):", f" _, {''.join(f'v{at}, ' for at in slots)}= state"]
-            lines += self._head(body, set(slots), " ")
+            if isinstance(body, Apply) and is_choice(body):
+                self.forks.add(number)
+            is_entry = any(number == one.number for one in self.entries.values())
+            lines += self._head(body, set(slots), " ", is_entry)
         self._source.run("\n".join(lines))
         self.places = {
             stage.number: [True, *shapes.calls.steers(one, stage.score)]
@@ -166,7 +171,7 @@ class Stages:
             return size, let([*zip(node.names, parts, strict=True)][size:], node.body)
         return size, If(parts[size:], node.branches[size:]) if parts[size:] else node.branches[-1]
 
-    def _head(self, node: Node, known: set[int], pad: str) -> list[str]:
+    def _head(self, node: Node, known: set[int], pad: str, is_entry: bool) -> list[str]:
         """The lines of a stage, up to its roll or its choice."""
         source, lines = self._source, list[str]()
         while self._shapes.facts(node := self._opened(node)).does and isinstance(node, Let | If):
@@ -179,18 +184,31 @@ class Stages:
                     known = known | {node.names[at].slot}
                 else:
                     lines.append(f"{pad}if {source.text(node.conditions[at])}:")
-                    lines += self._head(node.branches[at], known, pad + " ")
+                    lines += self._head(node.branches[at], known, pad + " ", is_entry)
             node = rest
         self._fresh = ()
         if is_choice(node):
             self.has_choices = True
             last = self._choice(node, known)
-        elif self._shapes.facts(node).does and not self._last_call(node):
+        elif (
+            self._shapes.facts(node).does
+            and not self._last_call(node)
+            and not (is_entry and self._forgets_pool(node, known))
+        ):
             assert isinstance(node, Let)
             last = self._roll(node.names[0], node.values[0], node.body, known)
         else:
             last = [f"return ({self._tail(node, known)},), {source.held(SURE)}, 1"]
         return lines + [pad + line for line in last]
+
+    def _forgets_pool(self, node: Node, known: set[int]) -> bool:
+        """Whether some dice of the state's pools are dropped unread, so that states can merge."""
+        shapes = self._shapes
+        pools = shapes.usage.as_dice & known
+        if not pools or any(isinstance(one, tree.DrawCards) for one in tree.walk(node)):
+            return False
+        rest = StateHoister(shapes, known, self._is_bold, ()).rest(node, self._as_dice)
+        return pools.isdisjoint(shapes.facts(rest).reads)
 
     def _each(self, target: str, body: Node, known: set[int], ending: str) -> list[str]:
         tail = self._tail(body, known)
@@ -210,13 +228,33 @@ class Stages:
         slot = node.name.slot
         given = source.text(node.source, form)
         if node.among:
-            given = f"{source.placed(cache(source.bags.parts), node.at)}({given})"
+            given = self._parts(node, given)
+            source.drawn_from[slot] = getattr(node.source, "slot", None)
         lines, self._fresh = [f"each = {given}"], {slot}
         if source.form(slot) != form:
             lines.append(
                 f"each = [{source.changed('one', form, source.form(slot))} for one in each]"
             )
         return lines + self._each(f"v{slot}", node.body, known | {slot}, f"None, {node.at}")
+
+    def _parts(self, node: Choose, bag: str) -> str:
+        """If a test comes first, and the part is read on only one side of it, few are needed."""
+        shapes, source, body, slot = self._shapes, self._source, node.body, node.name.slot
+        if isinstance(body, If) and source.form(slot) != "any" and not self._program.for_play:
+            test, facts = body.conditions[0], shapes.facts(body.conditions[0])
+            sides = body.branches[0], If(body.conditions[1:], body.branches[1:])
+            first, rest = (slot in shapes.facts(one).reads for one in sides)
+            keys = sorted(facts.reads - {slot})
+            if first != rest and not facts.does and shapes.usage.as_dice.isdisjoint(keys):
+                given = "".join(f", v{at}" for at in keys)
+                part = source.changed("part", "bag", source.form(slot))
+                source.run(
+                    f"def test(part{given}):\n v{slot} = {part}\n"
+                    f" return {'not ' * rest}{source.text(test)}"
+                )
+                parts = source.bags.passing(source.names["test"])
+                return f"{source.placed(parts, node.at)}({bag}{given})"
+        return f"{source.placed(cache(source.bags.parts), node.at)}({bag})"
 
     def _roll(self, name: Name, dice: Node, body: Node, known: set[int]) -> list[str]:
         shapes, source = self._shapes, self._source
