@@ -28,11 +28,11 @@ def test_travellers_and_animals_come_ready_to_fight(text):
     assert thug["skills"] == {"Brawling": 1, "Auto Pistol": 2, "Vacc Suit": 0}
     assert "wears cloth" in thug["stat_block"]
     assert moves(campaign, "Dock Thug") == {"Hands": "1D", "Auto Pistol": "3D"}
-    counters = campaign.sheet("Pouncer 2")["counters"]
+    counters = campaign.sheet("Pouncer")["counters"]
     assert {name: one["value"] for name, one in counters.items()} == {"Hits": 14, "Hits to Kill": 6}
-    assert moves(campaign, "Pouncer 2") == {"Teeth": "8"}
-    hit = campaign.do("roll", text="hands", character="Dock Thug", at="Pouncer 1")
-    assert hit.title == "Dock Thug attacks Pouncer 1 with Hands"
+    assert moves(campaign, "Pouncer") == {"Teeth": "8"}
+    hit = campaign.do("roll", text="hands", character="Dock Thug", at="Pouncer")
+    assert hit.title == "Dock Thug attacks Pouncer with Hands"
 
 
 def test_a_monster_that_is_typed_in_has_the_weapons_of_its_skills():
@@ -57,6 +57,13 @@ def test_the_games_own_skills_and_pools_are_known_by_name(text):
         {"HIGH": 5, "LOW": 2},
         2,
     )
+
+
+def test_one_line_that_is_also_a_stat_block_loses_none_of_the_others():
+    campaign = Campaign.create(None, "Spinward", ["xp"], game="traveller")
+    load(campaign, f"At the port:\n{SPACEPORT}Drone: HP 7, Armour 2", monsters=True)
+    names = [one["name"] for one in campaign.party()]
+    assert names == ["Dock Thug", "Pouncer", "Drone"]
 
 
 def test_a_line_that_is_no_character_stops_the_import():

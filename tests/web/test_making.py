@@ -197,3 +197,15 @@ def test_games_with_no_classes_have_the_pickers_that_fit(table, books):
         {"HP": "9/9"},
         {"bow": "+3 to hit, 1d6+2"},
     )
+
+
+def test_someone_new_rolls_once_for_their_locus(room, table, books):
+    ada = room.open(table.players_link)
+    tap(ada, "Make a character", "link")
+    ada.get_by_label("Name", exact=True).fill("Cy")
+    tap(ada, "Make the character")
+    strip = ada.locator("#waiting")
+    expect(strip).to_contain_text("Cy may roll for their Locus.")
+    strip.get_by_role("button").first.click()
+    expect(strip).not_to_contain_text("Cy may roll")
+    assert 3 <= books.sheet("Cy")["locus"]["points"] <= 16

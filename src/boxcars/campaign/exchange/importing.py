@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
 from hashlib import sha256
 
 from boxcars.campaign.campaign import Campaign
@@ -155,8 +156,10 @@ def _read(
     if re.match(_JSON_START, text):
         return json_file.read(text, columns, notices)
     if not grids.is_grid(text, columns):
-        if blocks := sources.in_text(text):
-            return at_most(map(of_block, blocks))
-        if jotted := jottings.read(text, columns):
-            return jotted
+        blocks = at_most(map(of_block, sources.in_text(text)))
+        # One line may be both a stat block and a jotting, so the reader that finds more has it.
+        with suppress(Refusal) if blocks else nullcontext():
+            blocks = max(blocks, jottings.read(text, columns), key=len)
+        if blocks:
+            return blocks
     return grids.read_csv(text, columns)

@@ -10,13 +10,17 @@ from boxcars.campaign.making.picks import PICK, NumberBox, Picks
 from boxcars.campaign.views.sheets import SheetView
 from boxcars.core.characters.classes import bare_numbers
 from boxcars.errors import Refusal
-from boxcars.kit import Character, Table, common
+from boxcars.kit import Character, Choice, Table, common
+from boxcars.kit.game.fields import fields_of
 from boxcars.kit.game.sheet_values import short_name
+from boxcars.kit.parts.rule_parts import rules_of
 from boxcars.kit.play.common import AC, HP, LEVEL
 from boxcars.kit.play.host import HostGame
 from boxcars.rulefiles.book import Book, Calling
 from boxcars.text import same
 from boxcars.text.values import MAX_NUMBER, read_scores
+
+_FIRST_ROLL = "first roll"
 
 
 class Training(msgspec.Struct, frozen=True):
@@ -165,6 +169,15 @@ class Draft:
             if items:
                 given[field] = ", ".join(filter(None, [*items, given.get(field)]))
         return given | ({} if (wears := self._wears()) is None else {"wears": wears})
+
+
+def offer_rolls(table: Table, who: Character) -> None:
+    """A number that a rule has a newcomer roll for is one tap away, until they roll anything."""
+    for field in fields_of(rules_of(table)):
+        if (action := field.param.arg.importing.rolled_by) and not field.get(who):
+            roll = Choice("Roll", action, {"character": who.id})
+            text = f"{who} may roll for their {field.param.label}."
+            table.offer(_FIRST_ROLL, text, [roll], owner=who, fleeting=True)
 
 
 def figures(table: Table, who: Character) -> dict[str, int]:

@@ -11,7 +11,7 @@ from litestar.response import Redirect
 from msgspec.structs import replace
 
 from boxcars.campaign import Request
-from boxcars.campaign.making.draft import Draft, figures, modifiers
+from boxcars.campaign.making.draft import Draft, figures, modifiers, offer_rolls
 from boxcars.campaign.making.picks import Picks, shelves, take_ticked
 from boxcars.campaign.making.rising import Rising, classes_to_ask
 from boxcars.campaign.service.builder import EntryBuilder
@@ -130,6 +130,8 @@ async def do_making(ctx: RequestContext) -> Update:
     def take_moves(table: Table) -> None:
         for one in _made(table):
             take_ticked(table, one, draft.picks)
+            if not (draft.sheet or one.monster):
+                offer_rolls(table, one)
 
     outcome = await play.perform(ctx, sent, lambda: _making(ctx, sent, draft), take_moves)
     if draft.sheet:

@@ -58,12 +58,11 @@ def _animal(found: re.Match[str], place: str) -> CharacterRecord:
         place=place,
         monster=True,
         counters=[f"Hits={hits}/{hits}", f"Hits to Kill={to_kill}"],
-        lines=[("Weight", weight), ("Armour", armour), ("Behaviour", reactions)],
+        lines=[("Weight", weight), ("Armour", armour), ("Behaviour", reactions)]
+        + [("Number", count)] * is_several,
         powers=[Power(name=attack.name, text=f"{wound} damage.", moves=[attack], settled=True)],
     )
-    record = of_block(block)
-    record.cells.extend([("count", count)] * is_several)
-    return record
+    return of_block(block)
 
 
 def _records(text: str, columns: Columns) -> Iterator[CharacterRecord]:
@@ -71,7 +70,7 @@ def _records(text: str, columns: Columns) -> Iterator[CharacterRecord]:
     for number, typed in enumerate(text.splitlines(), 1):
         line, place = " ".join(re.sub("[–−]", "-", typed).split()), f"line {number}"
         line = line.replace("**", "").lstrip("-*• ")
-        if not line:
+        if not line or line.startswith("#") or line.endswith(":"):
             person = None
             continue
         fits = len(line) <= _LONGEST_LINE
