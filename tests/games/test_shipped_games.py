@@ -298,3 +298,13 @@ def test_initiative(game, dice, first):
     with begun(game, *sheets) as campaign:
         outcome = campaign.do("turns.start", characters=["Bo", "Orc"], dice=dice)
         assert (campaign.turns().current, bool(outcome.dice)) == (first, bool(dice))
+
+
+def test_an_xceptional_sheet_rolls_every_skill_and_the_card_names_it():
+    campaign = Campaign.create(None, "Rift", ["xceptional"], game="xceptional")
+    campaign.do("add", name="Zed", pools="Rage 3, Grace 2", skills="Strike 2")
+    campaign.do("add", name="Bram", pools="Rage 3, Grace 0")
+    assert campaign.sheet("Zed")["checks"].items() >= {"Strike": "+2", "Dodge": "+0"}.items()
+    assert campaign.do("roll", text="dodge", character="Zed").title == "Zed rolls Dodge"
+    (note,) = campaign.do("ask", characters="party", roll="Dodge").notes
+    assert note.startswith("Bram is not asked. Bram is") and "anyway" not in note

@@ -31,7 +31,8 @@ def _choices(
             found[one.id], check = commands_of(table).roll_for(one, roll)
         except Refusal as refusal:
             refusals.append(refusal)
-            table.tell(None, f"{one} is not asked. {refusal}")
+            why = str(refusal).partition(". ")[0].removesuffix(".")  # Its way out is for a roller.
+            table.tell(None, f"{one} is not asked. {why}.")
             continue
         if blind and not check.may_be_blind:
             raise Refusal(

@@ -200,6 +200,7 @@ def plain_check(
         critical_factor=critical_factor,
         colour=(character.part(XceptionalSheet) if character else XceptionalSheet()).critical_die,
     )
-    table.title = f"{character} makes a check" if character else "A 5x5 check"
+    deed = f"rolls {own.name}" if own.name else "makes a check"
+    table.title = f"{character} {deed}" if character else "A 5x5 check"
     table.explanation = _explain(check, met)
     return check
