@@ -270,3 +270,20 @@ def test_a_changed_copy_of_a_game_keeps_its_book():
         assert lines(game, "Odo")["Mace"] == "+5 to hit, 2d6+3 bludgeoning"
         with pytest.raises(Refusal, match="cannot pay"):
             play(game, ["learn Odo bless", "roll bless --as Odo --using HP"])
+
+
+def test_an_imported_class_gives_the_numbers_that_its_file_leaves_out():
+    campaign = playing("osr")
+    sheet = b"Name,Class,Level,HP,AC,Breath\nBran,Fighter,4,20,15,11\n"
+    exchange.import_party(campaign, sheet, "party.csv")
+    held = {name: one.value for name, one in campaign.sheet_view("Bran").counters.items()}
+    assert [held[one] for one in ("HP", "THAC0", "Death", "Breath")] == [20, 17, 10, 11]
+
+
+def test_loot_adds_to_what_each_carries_and_a_thing_is_not_worded_as_a_state():
+    campaign = playing("osr", "add Ava --gear 'Gold 15, Torch 2'", "add Bo")
+    play(campaign, ["loot party 'gold 30, 2 torches'", ("loot Bo 'Gold 0'", "Say what")])
+    assert campaign.sheet_view("Ava").gear == {"Gold": 45, "Torch": 4}
+    assert sum(campaign.sheet_view("Bo").gear.values()) == 32
+    play(campaign, ["tag Bo torch --minutes 60", "tag Bo prone --minutes 1"])
+    play(campaign, [("pass 1h", {"says": "Torch ends for Bo. Bo is no longer prone."})])

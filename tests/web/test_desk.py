@@ -202,3 +202,47 @@ def test_an_encounter_is_filled_forecast_and_brought_on(room, table, books):
     expect(row(gm, "Fiend 2")).to_be_visible()
     assert gm.url == named(f"{table.address}/")
     assert "already stands for others" in table.gm().get("/encounter?name=Odo").text
+
+
+def test_a_move_on_eight_fits_the_column_and_the_gm_may_act_anyway(room, table, hoard):
+    play(hoard, ["ask Bo Stealth", "tag Odo stunned", "asks close", "next"])
+    gm = room.gm(table)
+    gm.set_viewport_size({"width": 1280, "height": 720})
+    tap(gm, "Odo stunned")
+    move(gm, "frost").click()
+    panel = gm.locator("#dialog")
+    tap(panel, "All foes")
+    panel.get_by_text("Anyway").click()
+    panel.get_by_role("button", name="Roll vs").click()
+    expect(latest(gm)).to_contain_text("Odo uses frost on")
+    expect(latest(gm)).to_be_in_viewport(ratio=1)
+
+
+def test_a_full_tally_gives_way_at_the_next_turn_and_players_see_a_lair(table, hoard):
+    gm = table.gm()
+    play(hoard, ["ask Bo Stealth", "turns add Lair --initiative 20"])
+    (asked,) = hoard.waiting()
+    gm.post(f"/api/answer/{asked.id}", json={}).raise_for_status()
+    assert "1 of 1 rolled" in gm.get("/").text
+    play(hoard, ["next"])
+    assert "1 of 1 rolled" not in gm.get("/").text
+    assert "<b>Lair</b>" in table.player("Bo").get("/", follow_redirects=True).text
+
+
+def test_the_gm_types_a_monster_in_and_renames_an_encounter(room, table, barrow):  # noqa: F811
+    gm = room.gm(table)
+    gm.goto(named(table.address) + "/encounter?name=Den")
+    tap(gm, "Type a monster in", "link")
+    gm.get_by_label("Name", exact=True).fill("Wolf")
+    gm.get_by_role("spinbutton", name="Hit points").fill("11")
+    tap(gm, "Make the monster")
+    expect(gm.get_by_role("heading", name="A move for Wolf")).to_be_visible()
+    wolf = barrow.sheet_view("Wolf")
+    assert (wolf.monster, wolf.offstage, wolf.counters["HP"].max) == (True, True, 11)
+    play(barrow, ["encounter Den '2 Wolf'"])
+    gm.goto(named(table.address) + "/encounter?name=Den")
+    gm.get_by_text("Rename").click()
+    gm.get_by_label("Its new name").fill("Pack")
+    tap(gm, "Save")
+    expect(gm.locator("#desk")).to_be_visible()
+    assert [one.name for one in barrow.encounters()] == ["Pack"]

@@ -45,3 +45,10 @@ def _still_matters(table: Table, follow_up: FollowUp, choice: Choice) -> bool:
     from boxcars.kit.game.throws import still_matters
 
     return still_matters(table, follow_up)
+
+
+@rule.while_open("parry")
+def _may_still_parry(table: Table, follow_up: FollowUp, choice: Choice) -> bool:
+    from boxcars.core.rolls.moves.parrying import may_still_parry
+
+    return may_still_parry(table, follow_up, choice)

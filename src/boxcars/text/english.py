@@ -1,5 +1,6 @@
 """Small pieces of English."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -53,3 +54,21 @@ def singular(noun: str) -> str:
     if noun.endswith("ies") and len(noun) > 4:
         return noun[:-3] + "y"
     return noun if noun.endswith(("ss", "us", "is", "os")) else noun.removesuffix("s")
+
+
+_STATE = (
+    r"(?:on|in|at|out|off|up|down|under|without|not?)\b.*|.*(?:ed|ing|en|ous|[ai]ble|less|ful)\b.*"
+    r"|prone|asleep|awake|blind|deaf|mute|numb|drunk|sick|ill|stuck|slow|weak|wet|cold|hot|afraid"
+    r"|held|bound|caught|lost|hurt|dead|ready|alert|angry|hungry|thirsty|weary|dizzy|berserk"
+)
+
+
+def is_now(who: object, tag: str) -> str:
+    """A tag may be a state, such as prone, or a thing, such as torch."""
+    return f"{who} {'is' if re.fullmatch(_STATE, tag.lower()) else 'gains'} {tag}."
+
+
+def is_no_longer(who: object, tag: str) -> str:
+    if re.fullmatch(_STATE, tag.lower()):
+        return f"{who} is no longer {tag}."
+    return f"{tag[:1].upper()}{tag[1:]} ends for {who}."

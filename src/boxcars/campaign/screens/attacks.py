@@ -13,7 +13,10 @@ from boxcars.core.rolls.moves.costs import priced
 from boxcars.kit import Actor, Rule
 from boxcars.kit.arguments.params import write
 from boxcars.kit.game.boosts import payers
+from boxcars.kit.game.gifts import read_gifts
 from boxcars.kit.game.saved import SavedRoll
+from boxcars.kit.game.tags import Tagging
+from boxcars.kit.play.host import BASIC, HostGame
 from boxcars.kit.rule.action import Action
 from boxcars.kit.screens.controls import Input, Target
 from boxcars.text import alike, fold
@@ -94,12 +97,23 @@ def is_aimed(roll: SavedRoll) -> bool:
     return roll.is_move or "@target." in roll.text.casefold()
 
 
-def _helps(roll: SavedRoll, saved: Sequence[SavedRoll] = ()) -> bool:
+def _hinders(tag: Tagging, game: HostGame) -> bool:
+    gifts = read_gifts(tag.gives or game.tags.get(tag.name, ""))
+    within = (
+        x for one in gifts if one.on == "tag" for x in read_gifts(game.tags.get(one.what, ""))
+    )
+    return any(one.on in ("helpless", "hurt") for one in (*gifts, *within))
+
+
+def _helps(roll: SavedRoll, game: HostGame, saved: Sequence[SavedRoll] = ()) -> bool:
     """It deals no damage, and has no gate unless it heals. So is each move that it names."""
     named = [fold(one) for one in (roll.then, *roll.routine)]
     runs = (one for one in saved if any(name and fold(one.name) in name for name in named))
     is_harsh = roll.damage or ((roll.saving_throw or roll.text or roll.skill) and not roll.heal)
-    return not is_harsh and all(_helps(one) and not one.routine for one in runs if one is not roll)
+    is_harsh = is_harsh or (roll.tag and _hinders(roll.tag, game))
+    return not is_harsh and all(
+        _helps(one, game) and not one.routine for one in runs if one is not roll
+    )
 
 
 def _price(cost: str, fighter: SheetView) -> str:
@@ -128,6 +142,7 @@ def attacks_of(
 ) -> list[AimedRoll]:
     """Their moves, and then the attacks of the rules that reach a foe."""
     roll, at, counters = core.actions["roll"], Target("at", "Target"), fighter.counters
+    game = next((rule.game for rule in rules if rule.game), BASIC)
     found = [
         AimedRoll(
             one.name,
@@ -136,7 +151,7 @@ def attacks_of(
             {"character": fighter.id, "text": one.name},
             at,
             one,
-            helps=_helps(one, saved),
+            helps=_helps(one, game, saved),
             price=_price(one.cost, fighter),
             payers={name: counters[name].value for name in payers(one.cost, counters)},
             written=written,

@@ -247,7 +247,7 @@ class EntryBuilder:
                 raise Refusal("That attack's damage is always rolled. Spend the point on the hit.")
             return self._instead(made, chosen, trusted)
         if isinstance(made, Reroll):
-            return self._second_attempt(made.entry)
+            return self._second_attempt(made)
         if isinstance(made, Resume):
             return self._resumed(made)
         if not isinstance(made, Check):
@@ -313,16 +313,18 @@ class EntryBuilder:
             overrides[rule] = chosen | overrides.get(rule, {})
         return entry
 
-    def _second_attempt(self, number: int) -> Attempt:
-        self._involve_those_of(first := self._stored(number))
+    def _second_attempt(self, again: Reroll) -> Attempt:
+        self._involve_those_of(first := self._stored(again.entry))
         check, result = restore(self.rulebook, first.rolls[-1])
-        if not check.rank(result):
+        if again.revised:
+            check = again.revised(check)
+        elif not check.rank(result):
             raise Refusal("No result of that roll is better than another. Keep the point.")
         self.table.explanation = first.explanation
         without = self._history.without_consequences(first)
         return Attempt(
             first.rolls[-1].action,
-            self._afresh(check.for_reroll(result), number, without.documents),
+            self._afresh(check.for_reroll(result), again.entry, without.documents),
             first=result,
             without_first=without,
             kind=first.rolls[-1].kind,

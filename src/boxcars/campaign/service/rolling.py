@@ -59,7 +59,8 @@ def make_roll(table: Table, entry: Entry, attempt: Attempt, dice: TableDice, bli
     else:
         entry.result["kept"] = "second" if result is rolled else "first"
         if result is rolled:
-            table.say(f"That beats the first roll, so it replaces entry {earlier.entries[0]}.")
+            if check.rank(rolled) > check.rank(attempt.first):
+                table.say(f"That beats the first roll, so it replaces entry {earlier.entries[0]}.")
             _go_back_to(table, earlier.documents)
             entry.replaces = earlier.entries
             consequences = _apply(table, check, result, blind)

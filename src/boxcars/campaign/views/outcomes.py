@@ -229,9 +229,10 @@ def _changed(table: Table, entry: Entry, change: Change) -> Iterator[Changed]:
         for leaf in _leaves(path, change.before, change.after):
             yield Changed("", leaf.path[0], leaf.before, leaf.after)
     elif key.startswith(CHARACTER) and path[:1] == (CORE,) and table.by.plays(id):
-        yield from (
-            Changed(entry.characters[id], *one) for one in _common_changes(table.by, change)
-        )
+        for field, before, after in _common_changes(table.by, change):
+            label = table.game.layout.labels.get(name := field.removesuffix(" maximum"))
+            said = label and f"{field.replace(name, label)} {before or 0} → {after or 0}"
+            yield Changed(entry.characters[id], field, before, after, said)
     elif key.startswith(CHARACTER) and path and table.by.plays(id):
         rule = next((one for one in rules_of(table) if one.name == path[0]), None)
         change = _with_defaults(change, rule.sheet if rule else None, 2)

@@ -1,4 +1,4 @@
-"""Handing gear from one character to another."""
+"""Finding gear, and handing it from one character to another."""
 
 from typing import Annotated
 
@@ -19,18 +19,38 @@ class Handed(msgspec.Struct, frozen=True):
     given: Scores
 
 
-def _chosen(giver: Character, typed: str) -> Scores:
-    """By the names on the giver's sheet."""
-    gear, chosen = common(giver).gear, dict[str, int]()
+def _asked(typed: str) -> Scores:
     asked = read_scores(typed, "the gear", 0, MAX_NUMBER, numberless=True, things=True)
     if not (asked and all(count or isinstance(count, NoNumber) for count in asked.values())):
         raise Refusal("Say what to give, and how many if it is more than one, as in 'Gold 10'.")
-    for word, count in asked.items():
+    return {word: count or 1 for word, count in asked.items()}
+
+
+def _held_as(word: str, gear: Scores) -> str | None:
+    forms = (word, word.removesuffix("s"), word.removesuffix("es"))
+    return next((found for one in forms for found in alike(one, gear)), None)
+
+
+def _receive(table: Table, who: Character, things: Scores) -> str:
+    """It gives them in words."""
+    for name, count in things.items():
+        has = same(name, common(who).gear)
+        table.apply([Add(who.id, CommonSheet, "gear", count, name, keep_zero=has is not None)])
+    if len(theirs := common(who).gear) > MAX_ITEMS or max(theirs.values()) > MAX_NUMBER:
+        raise TooLarge(
+            f"A sheet holds at most {MAX_ITEMS} kinds of gear, and {MAX_NUMBER:,} of each. "
+            "Give less."
+        )
+    return listed((x if count == 1 else f"{count} {x}" for x, count in things.items()), most=6)
+
+
+def _chosen(giver: Character, typed: str) -> Scores:
+    """By the names on the giver's sheet."""
+    gear, chosen = common(giver).gear, dict[str, int]()
+    for word, count in _asked(typed).items():
         missing = f"{giver} has no gear called {quoted(word)}."
-        forms = (word, word.removesuffix("s"), word.removesuffix("es"))
-        name = next((found for one in forms for found in alike(one, gear)), None)
-        name = name or pick(word, gear, missing, "Put it on their sheet first.")
-        chosen[name] = chosen.get(name, 0) + (count or 1)
+        name = _held_as(word, gear) or pick(word, gear, missing, "Put it on their sheet first.")
+        chosen[name] = chosen.get(name, 0) + count
         if chosen[name] > gear[name]:
             way_out = f"Give no more than {gear[name]}." if gear[name] else "Give something else."
             raise Refusal(f"{giver} has {gear[name]} {name}. {way_out}")
@@ -49,19 +69,29 @@ def give(
     if to is character:
         raise Refusal(f"{character} has it already. Name someone else to give it to.")
     given = _chosen(character, gear)
-    for name, count in given.items():
-        has = same(name, common(to).gear)
-        table.apply(
-            [
-                Add(character.id, CommonSheet, "gear", -count, name, keep_zero=False),
-                Add(to.id, CommonSheet, "gear", count, name, keep_zero=has is not None),
-            ]
-        )
-    if len(theirs := common(to).gear) > MAX_ITEMS or max(theirs.values()) > MAX_NUMBER:
-        raise TooLarge(
-            f"A sheet holds at most {MAX_ITEMS} kinds of gear, and {MAX_NUMBER:,} of each. "
-            "Give less."
-        )
-    things = (name if count == 1 else f"{count} {name}" for name, count in given.items())
-    table.title = f"{character} gives {to} {listed(things, most=6)}"
+    table.apply(
+        Add(character.id, CommonSheet, "gear", -count, name, keep_zero=False)
+        for name, count in given.items()
+    )
+    table.title = f"{character} gives {to} {_receive(table, to, given)}"
     return Handed(given)
+
+
+@rule.action('loot party "Gold 25"', title="Add gear", rare=True)
+def loot(
+    table: Table,
+    character: Annotated[
+        Character, Arg("Who gets it. In a list or a group, each does.", each=True)
+    ],
+    gear: Annotated[str, Arg("Such as 'Gold 25, Rope'.", longest=2000, rest=True)],
+) -> Handed:
+    """Add what is found or bought to what someone carries."""
+    require_own_upkeep(table)
+    found: Scores = {}
+    for word, count in _asked(gear).items():
+        name = _held_as(word, common(character).gear) or word
+        found[name] = found.get(name, 0) + count
+    table.title = f"{character} gets {_receive(table, character, found)}"
+    if character.monster:
+        table.keep_secret([])
+    return Handed(found)

@@ -9,7 +9,7 @@ from boxcars.core.fight import refills
 from boxcars.errors import Refusal, WrongDice
 from boxcars.kit import Character, Table, harm
 from boxcars.kit.game import clock, dying, tags, throws
-from boxcars.kit.game.damage import deal, roll_damage
+from boxcars.kit.game.damage import SCARRED, deal, roll_damage
 from boxcars.kit.game.life import health, is_dead
 from boxcars.kit.game.turn_order import turn_order
 from boxcars.kit.parts.rule_parts import rules_of
@@ -66,6 +66,8 @@ def _hurt_and_heal(table: Table, who: Character) -> None:
     for given in sorted(every, key=lambda one: one.gift.on == "heal"):
         is_healing, lead = given.gift.on == "heal", f"{who} is {given.tag}, and"
         if is_dead(table, who) or (is_healing and health(table, who) == "unhurt"):
+            continue
+        if given.gift.only and SCARRED in dict(tags.tags_on(table, who)):
             continue
         with _come_what_may(table, who, given.tag):
             harm.bars_for(table, who)  # Refuses someone with no life.

@@ -112,6 +112,9 @@ def _of_tags(table: Table, who: Character) -> Found:
         if gifts and may_end:
             helps = is_boon(table, gifts)
             yield f"the end of being {name}", None if helps is None else not helps
+    for one in given:
+        if one.gift.on == "heal" and one.gift.only:
+            yield f"that {one.gift.only} damage stops their healing", False
     if is_kept_up(table, who) and any(one.gift.on == "heal" for one in given):
         yield "healing while barely awake", True
     if any("strike" in one.data for one in table.waiting(THROW, who)):

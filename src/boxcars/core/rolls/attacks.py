@@ -140,6 +140,19 @@ class ToHit(Aimed, frozen=True, kw_only=True):
         """Whether the d20's face alone decided it."""
         return self._grade(self._face(result), True)[1]
 
+    def may_be_turned(self, result: AimedResult) -> bool:
+        """It is a hit that a higher defence could have stopped."""
+        has_numbers = result.total is not None and result.target is not None
+        return bool(result.success) and has_numbers and not self.is_forced(result)
+
+    def against_more(self, result: AimedResult, bonus: int) -> AimedResult:
+        """The same roll, had the defence been that much higher."""
+        if result.total is None or result.target is None:
+            return result
+        result = replace(result, target=result.target + bonus)
+        is_turned = self.may_be_turned(result) and (result.total or 0) < (result.target or 0)
+        return replace(result, grade=MISS, success=False) if is_turned else result
+
     def chances(self) -> dict[str, Fraction]:
         natural, chances = self._natural(), dict.fromkeys(self.grades, Fraction(0))
         for face, chance, met in self.by_face(natural):

@@ -54,7 +54,7 @@ def ask(
     roll: Annotated[
         str,
         Arg(
-            "Dice text, a saved roll, or a rule's roll without its character.",
+            "Such as 'DEX save DC 13', dice text, a saved roll, or a rule's roll.",
             longest=6000,
             rest=True,
             suggest="checks",

@@ -53,6 +53,10 @@ class AskTally(msgspec.Struct, frozen=True):
     blind: bool
     rows: list[TallyRow]
 
+    def is_news_after(self, entry: int) -> bool:
+        """Someone has still to roll, or has rolled since that entry."""
+        return any(row.follow_up or (row.answer and row.answer.entry > entry) for row in self.rows)
+
     def __str__(self) -> str:
         answers = [row.answer for row in self.rows if row.answer]
         judged = [one.success for one in answers if one.success is not None]

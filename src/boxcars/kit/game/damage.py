@@ -8,8 +8,9 @@ import msgspec
 from boxcars.formula import read
 from boxcars.kit.game import harm
 from boxcars.kit.game.gifts import ALL
+from boxcars.kit.game.life import is_dead
 from boxcars.kit.game.sheet_values import SheetNumbers, is_open, sheet_values
-from boxcars.kit.game.tags import gifts_of
+from boxcars.kit.game.tags import Tagging, gifts_of, put_tag
 from boxcars.kit.play.common import common
 from boxcars.kit.play.table import Table
 from boxcars.kit.state.character import Character
@@ -18,6 +19,9 @@ from boxcars.text.values import MAX_NUMBER
 
 Damage = Mapping[str, int]
 """The amount of each kind. One kind may have no name."""
+
+SCARRED = "scarred"
+"""The tag that holds off healing which some kinds of damage stop."""
 
 _WAYS = {"immune": "immune to", "resists": "resists", "vulnerable": "vulnerable to"}
 
@@ -120,3 +124,17 @@ def deal(
     elif said:
         table.say(said)
     lands(dealt) if lands else harm.hurt(table, character, dealt, critical=critical)
+    _scar(
+        table, character, [kind for kind in damage if taken_as.of_kind(kind, damage[kind], halved)]
+    )
+
+
+def _scar(table: Table, character: Character, kinds: list[str]) -> None:
+    for given in gifts_of(table, character) if any(kinds) else ():
+        stoppers = given.gift.only.split(" or ") if given.gift.on == "heal" else []
+        is_stopped = any(one in _words(kind) for one in stoppers for kind in kinds)
+        if is_stopped and not is_dead(table, character):
+            scar = Tagging(name=SCARRED, until="start of their next turn", hidden=given.hidden)
+            put_tag(table, character, scar, None)
+            note = f"{character} is {SCARRED}, and will not heal on their next turn."
+            table.tell(None, note) if given.hidden else table.say(note)

@@ -39,7 +39,10 @@ class Gift(NamedTuple):
     what: str = ""
     """A bonus with its sign, adv, dis, fail, critical, a kind of damage, an amount or a tag."""
     only: str = ""
-    """The ability, check or number that it is for, or melee, ranged or d20."""
+    """The ability, check or number that it is for, or melee, ranged or d20.
+
+    For `heal`, the kinds of damage that stop it for a turn, with `or` between them.
+    """
 
 
 MISSILE = "missile"
@@ -96,8 +99,11 @@ def _gifts(words: str) -> Iterator[Gift]:
     elif found := fits(rf"({'|'.join(_DEFENCES)})\w* (?:to )?(.+)"):
         kinds = _joined(found[2]) if _is_words(found[2]) else []
         yield from (Gift(_DEFENCES[found[1].lower()], kind) for kind in kinds)
-    elif found := fits(rf"(?:heal(?:s|ing)?|regains?) (.+){_TURN}|regen\w* (.+?)(?:{_TURN})?"):
-        yield Gift("heal", _amount(found[1] or found[2]))
+    elif found := fits(
+        rf"(?:(?:heal(?:s|ing)?|regains?) (.+){_TURN}|regen\w* (.+?)(?:{_TURN})?)"
+        r"(?: unless (?:hurt by )?([a-z]+(?: or [a-z]+)*?)(?: damage)?)?"
+    ):
+        yield Gift("heal", _amount(found[1] or found[2]), fold(found[3] or ""))
     elif found := fits(rf"(?:(?:hurts?|takes?|damage) )?(.+?)(?: damage)?{_TURN}"):
         yield Gift("hurt", _amount(found[1]))
     elif found := fits(r"(?:is|counts as) (.+)"):
@@ -143,3 +149,12 @@ def _amount(text: str) -> str:
     if not outline(text).wording or outline(text).kind != "number":
         raise Refusal(f"In a tag's effects, {quoted(text)} must be an amount such as 2 or 1d4.")
     return text
+
+
+def spelt_out(effects: str) -> str:
+    """For people: `attacks dis` is `attacks at disadvantage`."""
+    text = re.sub(
+        r"\battacks against\b(?! (?:them|it|me|you|the)\b)", "attacks against them", effects
+    )
+    text = re.sub(r"(?<=\w) adv(?=,|$)", " with advantage", text)
+    return re.sub(r"(?<=\w) dis(?=,|$)", " at disadvantage", text)

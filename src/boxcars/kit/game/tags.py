@@ -18,7 +18,7 @@ from boxcars.kit.play.table import Table
 from boxcars.kit.state.character import Character
 from boxcars.kit.state.documents import CHARACTER, as_json
 from boxcars.text import counted, fold, same
-from boxcars.text.english import length_text
+from boxcars.text.english import is_no_longer, length_text
 from boxcars.text.values import MAX_ITEMS
 
 HIDDEN_TAG = "hidden-tag/"
@@ -171,7 +171,7 @@ def revise(
             casters |= {one.caster: None for one, left in zip(was, now, strict=True) if not left}
             _keep(table, bearer, name, tag, [one for one in now if one])
             if not (any(now) or (quietly and not tag.hidden)):
-                _say(table, bearer, tag, f"{bearer} is no longer {name}.")
+                _say(table, bearer, tag, is_no_longer(bearer, name))
             elif all(now):
                 # As additions, so that undo gives the time back whatever has passed since.
                 for field in ("rounds", "seconds"):

@@ -235,6 +235,8 @@ class Reroll(msgspec.Struct, frozen=True):
     """Returned by an action: resolve that entry's Check again, and let the better result stand."""
 
     entry: int
+    revised: Callable[[Any], Any] | None = None
+    """Changes that Check first. Its new result then stands, whether or not it is better."""
 
 
 class Instead(msgspec.Struct, frozen=True):

@@ -107,12 +107,15 @@ def _make_slots(ctx: RequestContext, view: PageContext, sent: FormBody) -> dict[
 @route("GET /make")
 def make(ctx: RequestContext) -> Reply:
     view, name = PageContext(ctx), ctx.text("character")
-    sent = FormBody(arguments={"character": name} if name else {})
+    asked = (one for one in ("monster", "offstage") if view.by.gm and ctx.text(one))
+    given = {"character": name} if name else dict.fromkeys(asked, "on")
+    sent = FormBody(arguments={**given})
     draft = _draft(view, sent)
     return view.draw(
         "make.html",
         draft=draft,
-        groups=other_fields(view, draft),
+        groups=other_fields(view, draft, given),
+        is_monster="monster" in given,
         slots=_make_slots(ctx, view, sent),
     )
 
@@ -133,7 +136,10 @@ async def do_making(ctx: RequestContext) -> Update:
 
     outcome = await play.perform(ctx, sent, lambda: _making(ctx, sent, draft), take_moves)
     if draft.sheet:
-        return Update(go=render.sheet_address(draft.sheet.id), said="Saved.")
+        is_on_desk = draft.sheet.monster and not draft.sheet.offstage
+        return Update(go="/" if is_on_desk else render.sheet_address(draft.sheet.id), said="Saved.")
+    if sent.arguments.get("monster"):  # What it needs next is an attack.
+        return Update(go=render.link("/learn/own", character=", ".join(outcome.added)))
     return Update(go=render.sheet_address(outcome.added[0]))
 
 

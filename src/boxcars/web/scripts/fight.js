@@ -13,7 +13,7 @@ function noteTicks() {
   for (const box of $$(".fighter:not(:has(.pick :checked)) .half input")) box.checked = false;
   const names = ticked.map(({ dataset, value }) => (/[,;]/.test(dataset.name) ? value : dataset.name));
   const link = $("a[data-for-picked]");
-  if (link) link.search = new URLSearchParams({ characters: names.join(", ") });
+  if (link) link.search = new URLSearchParams({ characters: names.join(", "), first: "rounds minutes until" });
 }
 
 const targetBoxes = () => $$("#dialog[open] [data-ticks] input");

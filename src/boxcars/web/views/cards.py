@@ -15,6 +15,7 @@ from boxcars.web.views.buttons import ButtonView, SwitchView, button, switch
 from boxcars.web.views.page import PageContext
 from boxcars.web.views.tabs import rules_used
 
+_MOST_FIGURES = 4
 _DRAWN = ("counters", "tags", "hidden_tags")
 """The lines of a sheet that have a place of their own."""
 _ON_THE_SHEET = (*_DRAWN, "trained", "gear", "offstage")
@@ -30,6 +31,8 @@ class Card(msgspec.Struct):
     brief: list[Fact] = []
     rescues: list[ButtonView] = []
     quick: list[ButtonView] = []
+    figures: list[Fact] = []
+    """The few numbers that the GM looks up: first those that the game sets beside life."""
     harm: list[str] = []
     """The fields of `set` that record harm to this character."""
 
@@ -73,6 +76,8 @@ class ForecastView(msgspec.Struct, frozen=True):
 class MonsterTools(msgspec.Struct):
     """What the rules add to the monsters' part of the GM's screen."""
 
+    has_pickers: bool = False
+    """The game says enough of a sheet for the making page to ask for a monster's."""
     fields: list[str] = []
     finders: list[ButtonView] = []
     switches: list[SwitchView] = []
@@ -115,7 +120,9 @@ def _add_part(made: Card, rule: Rule, screen: Screen, part: PartView) -> None:
 
 def card(view: PageContext, sheet: SheetView) -> Card:
     made = Card(sheet, brief=[Fact("", write(sheet.skills))] if sheet.skills else [])
-    used = rules_used(view, sheet)
+    layout, used = view.game.layout, rules_used(view, sheet)
+    ranked = sorted(made.other_counters, key=lambda one: not same(one.label, layout.stats))
+    made.figures = [Fact(layout.label(one.label), one.text) for one in ranked[:_MOST_FIGURES]]
     for rule, screen in view.screens:
         if rule in used and (part := sheet.parts.get(rule.name)):
             _add_part(made, rule, screen, part)
@@ -143,7 +150,7 @@ def _forecast(view: PageContext, rule: Rule, declared: Forecast) -> ForecastView
 
 
 def monster_tools(view: PageContext, monsters: list[SheetView]) -> MonsterTools:
-    tools = MonsterTools()
+    tools = MonsterTools(view.game.has_classes)
     for rule, screen in view.screens:
         tools.fields += _flags(view, rule, screen.monster_fields)
         parts = (one.parts.get(rule.name) for one in monsters)

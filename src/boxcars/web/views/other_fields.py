@@ -14,10 +14,13 @@ _BESIDE_THE_PICKERS = {
 }
 
 
-def other_fields(view: PageContext, draft: Draft) -> list[forms.FoldedControls]:
+def other_fields(
+    view: PageContext, draft: Draft, given: dict[str, str]
+) -> list[forms.FoldedControls]:
     """The fields for which there is no picker: skills first, and each rule's by its title."""
     sheet, game = draft.sheet, draft.game
-    given = {"character": sheet.name} if sheet else {}
+    given = {"character": sheet.name} if sheet else given
+    in_view = ("count", "counters") if "monster" in given else ("gear",)
     form = forms.derive(view, view.action("set" if sheet else "add"), given)
     titles = {rule.name: rule.title for rule in view.rules}
     of_rule = {one.param.name: titles.get(one.rule) for one in fields_of(view.rules)}
@@ -31,8 +34,8 @@ def other_fields(view: PageContext, draft: Draft) -> list[forms.FoldedControls]:
         if name in _BESIDE_THE_PICKERS:
             label, help = _BESIDE_THE_PICKERS[name]
             more.append(forms.Control(control.param.but(label=label, help=help)))
-        elif name == "gear" or (name == "skills" and has_skills):
-            groups["" if name == "gear" else SKILLS].append(control)
+        elif name in in_view or (name == "skills" and has_skills):
+            groups["" if name in in_view else SKILLS].append(control)
         elif title := of_rule.get(name):
             groups.setdefault(title, []).append(control)
         elif name not in _PICKED or (name == "class" and not game.has_classes):

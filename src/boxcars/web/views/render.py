@@ -21,11 +21,13 @@ from boxcars.campaign.views.passages import passages
 from boxcars.files.limits import MAX_BYTES
 from boxcars.kit import Chart, Report
 from boxcars.kit.arguments.params import write
+from boxcars.kit.game.gifts import spelt_out
 from boxcars.odds import number_text, percent_text
 from boxcars.odds.display import cut_text
 from boxcars.text import sentence
 from boxcars.web.views import assets, charts
 from boxcars.web.views.inputs import asked_in
+from boxcars.web.views.notes import card_notes
 
 T = TypeVar("T")
 _HERE = Path(__file__).parent.parent
@@ -85,6 +87,8 @@ def _environment() -> jinja2.Environment:
         "digest": lambda value: assets.digest(msgspec.json.encode(value)),
         "cut": cut_text,
         "in_words": in_words,
+        "card_notes": card_notes,
+        "spelt_out": spelt_out,
         "written": lambda arguments: {name: write(value) for name, value in arguments.items()},
         "roughly": roughly,
         "asked_in": asked_in,
@@ -148,7 +152,9 @@ def forecast_html(report: Report) -> str:
     data = report.data
     figures = [Fraction(data[key]) for key in ("win", "rounds") if isinstance(data.get(key), str)]
     glance = part("report", "at_a_glance", *figures, data.get("bound")) if figures[1:] else ""
-    return glance + part("report", "advice", report.blocks, "")
+    # What was left out may run to a paragraph, and the figures above say that there is some.
+    lead = ["What this leaves out, and how it was worked out"] * bool(glance and data.get("bound"))
+    return glance + part("report", "advice", [*lead, *report.blocks], "")
 
 
 def advice_html(report: Report) -> str:

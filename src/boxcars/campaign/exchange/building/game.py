@@ -39,7 +39,7 @@ class GameTraits:
     def check_names(self) -> tuple[str, ...]:
         return tuple(name for group in self._table.game.checks.values() for name in group.names)
 
-    def _worked_out(self, name: str, **counters: int) -> int | None:
+    def worked_out(self, name: str, **counters: int) -> int | None:
         """A number of the game's, on a sheet that has only those counters."""
         sheet = Character("#0", {"name": "", CORE: {"counters": counters}})
         try:
@@ -50,12 +50,12 @@ class GameTraits:
     @cached_property
     def descends(self) -> bool:
         """A lower AC is harder to hit."""
-        low, high = (self._worked_out(self._table.game.defence, AC=one) for one in (2, 7))
+        low, high = (self.worked_out(self._table.game.defence, AC=one) for one in (2, 7))
         return low is not None and high is not None and low > high
 
     @cached_property
     def reads_thac0(self) -> bool:
-        return self._worked_out(ATTACK, THAC0=TURNED) == 0
+        return self.worked_out(ATTACK, THAC0=TURNED) == 0
 
     @cached_property
     def all_attacks_hit(self) -> bool:

@@ -1,12 +1,14 @@
 """Drafts of moves as saved rolls. One that could not be played is left to the stat block's text."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from boxcars.campaign.exchange.building.game import AC, ATTACK, GameTraits
+from boxcars.campaign.exchange.building.spells import listed_spells
 from boxcars.campaign.exchange.stats.stat_block import MoveDraft, StatBlock
 from boxcars.core.rolls.moves.linking import MoveBook, require_sound
 from boxcars.core.rolls.saving import MAX_SAVED
@@ -140,6 +142,12 @@ class MoveMaker:
             except Refusal as error:
                 lost.add(draft.name)
                 doubts.append(f"{name} is only text. {_cause(error)}")
+        for spell in listed_spells(self._table, self._game, owner, block):
+            if fold(spell.name) not in names and len(made) < MAX_SAVED:
+                spell = replace(spell, imported=True, order=(self._table.entry, len(made)))
+                with suppress(Refusal):
+                    made[spell.name] = self._checked(owner, spell, made)
+                    names.add(fold(spell.name))
         return _attacks_first(list(made.values()))
 
 

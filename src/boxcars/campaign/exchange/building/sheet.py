@@ -8,6 +8,7 @@ from typing import NoReturn
 import msgspec
 from msgspec.structs import replace
 
+from boxcars.campaign.exchange.building.classes import give_class_numbers
 from boxcars.campaign.exchange.building.game import AC, ATTACK, THAC0, TURNED, GameTraits
 from boxcars.campaign.exchange.building.moves import MoveMaker
 from boxcars.campaign.exchange.building.slips import HARMS, disagreements, misspellings
@@ -159,6 +160,8 @@ class SheetBuilder:
             character.skills = self._with(character.skills, "Skills", worked_out)
         for flag, text in block.fields.items():
             self._typed(character, flag, text)
+        if sheet.calling and not character.monster and self._table.game.has_classes:
+            give_class_numbers(self._table, character, [*block.lines, *block.asides, *self._lines])
         for tag in (*(Tagging(name=name) for name in block.tags), *read.tags):
             try:
                 read_gifts(tag.gives)

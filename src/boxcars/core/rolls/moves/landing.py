@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from boxcars.core.rolls.attacks import CRITICAL, MISS
 from boxcars.core.rolls.moves.costs import pay
+from boxcars.core.rolls.moves.parrying import offer_parry
 from boxcars.core.rolls.moves.strikes import (
     FAILED,
     LANDED,
@@ -25,9 +26,13 @@ from boxcars.kit.game.damage import deal
 from boxcars.kit.game.life import is_dead, life_of
 from boxcars.kit.parts.rule_parts import weapons_of
 from boxcars.kit.state.documents import as_json
+from boxcars.text.english import is_now
 
 
-def land(table: Table, plan: Plan, landings: Sequence[Landing]) -> None:
+def land(table: Table, plan: Plan, landings: Sequence[Landing], *, may_react: bool) -> None:
+    for id in _turnable(plan, landings) if may_react else ():
+        if target := _present(table, id):
+            offer_parry(table, target)
     begun: set[tuple[int, int]] = set()
     told: set[str | None] = set()
     for landing in landings:
@@ -51,6 +56,12 @@ def land(table: Table, plan: Plan, landings: Sequence[Landing]) -> None:
     for id, name in kept_up:
         if (caster := _present(table, id)) and common(caster).concentrating == name:
             tags.stop_if_idle(table, caster)
+
+
+def _turnable(plan: Plan, landings: Sequence[Landing]) -> list[str | None]:
+    pairs = ((plan.strike(one.at), one.roll) for one in landings)
+    hit = (one for one, roll in pairs if one.hit and roll and one.hit.may_be_turned(roll))
+    return list(dict.fromkeys(one.target for one in hit))
 
 
 def _present(table: Table, id: str | None) -> Character | None:
@@ -141,7 +152,8 @@ def _put_tag(table: Table, strike: Strike, source: Character | None, target: Cha
         table.say(f"{strike.move.capitalize()} is no longer kept up.")
         return
     is_on = tags.put_tag(table, target, strike.tag, source)
-    said = f"{target} is {'' if is_on else 'immune to being '}{strike.tag.name}."
+    said = is_now(target, strike.tag.name)
+    said = said if is_on else f"{target} is immune to being {strike.tag.name}."
     table.tell(None, said) if strike.tag.hidden else table.say(said)
 
 

@@ -65,6 +65,8 @@ class Move(Check[MoveResult], frozen=True, kw_only=True):
     """A point that is declared goes on the amount."""
     first: list[Landing] = []
     """For a reroll: the first roll, of which all stands but one gate or one amount."""
+    parried: dict[str, int] = {}
+    """What each target, by id, has since added to their defence. All of `first` then stands."""
 
     @property
     def lead(self) -> Strike:
@@ -100,6 +102,8 @@ class Move(Check[MoveResult], frozen=True, kw_only=True):
         return not self._hidden_from(by)
 
     def allow_odds(self, by: Actor) -> None:
+        if self.parried:
+            raise Refusal("Those dice have been rolled, so there are no odds.")
         firsts = [one for step in self.plan.steps for one in step]
         for one in self._hidden_from(by):
             is_gate = one in firsts and (one.demand or (one.hit and one.hit.concealed))
@@ -133,9 +137,10 @@ class Move(Check[MoveResult], frozen=True, kw_only=True):
         playing = Playing(self.plan, dice, padded=padded)
         if granted:
             playing.average, playing.declared = granted.average, granted.average is None
-        if again := self._again(self.first):
+        playing.parried = self.parried
+        if (again := self._again(self.first)) or self.parried:
             keyed = {self._key(one): one for one in self.first}
-            is_gate = again.grade == self.best_grade[0]
+            is_gate = again is not None and again.grade == self.best_grade[0]
             playing.rolls = {
                 key: one.roll
                 for key, one in keyed.items()
@@ -153,6 +158,8 @@ class Move(Check[MoveResult], frozen=True, kw_only=True):
 
     def _again(self, landings: Sequence[Landing]) -> Landing | None:
         """What a reroll is of: the first miss, or else the first amount that had dice."""
+        if self.parried:
+            return None
         missed = (one for one in landings if one.grade == self.best_grade[0])
         rolled = (one for one in landings if one.amounts and one.amounts.faces)
         return next(missed, None) or next(rolled, None)
@@ -239,10 +246,13 @@ class Move(Check[MoveResult], frozen=True, kw_only=True):
                 return (self.best_grade.index(one.grade),)
         return ()
 
+    def better(self, first: MoveResult, second: MoveResult) -> MoveResult:
+        return second if self.parried else super().better(first, second)
+
     def apply(self, table: Table, result: MoveResult) -> None:
         from boxcars.core.rolls.moves.landing import land
 
-        land(table, self.plan, result.landings)
+        land(table, self.plan, result.landings, may_react=not self.first)
 
     def outcome(self, result: MoveResult) -> Hashable:
         if self.grades:

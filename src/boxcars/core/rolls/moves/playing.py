@@ -47,6 +47,8 @@ class Playing:
         self.rolls: Mapping[Key, AimedResult] = {}
         self.amounts: Mapping[Key, Dealt] = {}
         """For a reroll: what stands from the first roll."""
+        self.parried: Mapping[str, int] = {}
+        """What has since been added to each target's defence."""
 
     def run(self) -> list[Landing]:
         if self._plan.endurance:
@@ -117,6 +119,8 @@ class Playing:
     def _attack(self, strike: Strike, key: Key, at: tuple[int, int, int], is_made: bool) -> Landing:
         assert strike.hit
         roll = self._gate(strike, strike.hit, key, is_own=True)
+        if bonus := self.parried.get(strike.target or ""):
+            roll = strike.hit.against_more(roll, bonus)
         grade = str(roll.grade)
         if roll.success:
             return Landing(at, grade, roll, self._amounts(strike, key, grade == CRITICAL, is_made))

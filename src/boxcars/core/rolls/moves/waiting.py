@@ -1,20 +1,25 @@
-"""Making the saving throws that wait."""
+"""What a move leaves to its targets: saving throws that wait, and reactions."""
 
+from functools import partial
 from typing import Annotated, ClassVar
 
 import msgspec
 from msgspec.structs import replace
 
 from boxcars.core.definition import rule
+from boxcars.core.rolls.moves.costs import pay
 from boxcars.core.rolls.moves.move import Throws
+from boxcars.core.rolls.moves.parrying import PARRY, moment, parries
 from boxcars.core.rolls.moves.strikes import Plan, Strike
-from boxcars.errors import Refusal
-from boxcars.kit import Arg, Character, FollowUp, Table
+from boxcars.errors import Command, Refusal
+from boxcars.kit import Arg, Character, FollowUp, Reroll, Table
 from boxcars.kit.game.checks import explained
 from boxcars.kit.game.sheet_values import SheetNumbers
+from boxcars.kit.game.tags import put_tag
 from boxcars.kit.game.throws import demand_in, demand_text, still_matters
 from boxcars.kit.play.followup import THROW
-from boxcars.text import listed
+from boxcars.text import listed, pick, quoted
+from boxcars.text.english import is_now
 
 
 class AllThrows(Throws, frozen=True, kw_only=True):
@@ -73,3 +78,27 @@ def throws(table: Table) -> AllThrows:
     strikes = [_strike(table, one) for one in found]
     table.title = f"Saving throws for {listed(dict.fromkeys(one.name for one in strikes), most=6)}"
     return AllThrows(plan=Plan(steps=[[one] for one in strikes]))
+
+
+@rule.action("parry Odo Shield", title="React to a hit", rare=True)
+def parry(
+    table: Table,
+    character: Annotated[Character, Arg("Who has just been hit.")],
+    move: Annotated[str, Arg("A move of theirs that raises their AC for a round.", rest=True)],
+) -> Reroll:
+    """Answer the latest hit with a move such as Shield. Its dice stand, against the higher AC."""
+    offers = [one for one in table.waiting(PARRY, character) if table.answering in (None, one.id)]
+    moves = {one.name: (one, bonus) for one, bonus in parries(table, character)}
+    offers = [x for x in offers if x.is_seen_by(table.by) and x.data["turn"] == moment(table)]
+    if not (offers and moves):
+        raise Refusal(
+            f"{character} has no hit to react to. Use the move with ", Command("roll"), "."
+        )
+    saved, bonus = moves[pick(move, moves, f"{character} cannot react with {quoted(move)}.")]
+    assert saved.tag
+    table.answer(offers[-1])
+    pay(table, character, saved.cost)
+    put_tag(table, character, saved.tag, character)
+    table.title = f"{character} reacts with {saved.name}"
+    table.say(f"{is_now(character, saved.tag.name)} The attack is judged again.")
+    return Reroll(offers[-1].entry, partial(replace, parried={character.id: bonus}))

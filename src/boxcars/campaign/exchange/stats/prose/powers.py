@@ -47,6 +47,10 @@ _REGENERATES = pattern(
     r"(?:each of )?\w+ turns?(?: (?:if|as long as) \w+ has at least 1 (?:hit\.? point|hp))?"
     r"((?: and| if \w+) (?:is|has|did|does)(?:n'?t| not) .*| unless .*)?$"
 )
+_STOPPED_BY = pattern(
+    r"If (?:[\w'-]+ ){1,4}?takes ([a-z]+(?: or [a-z]+)?) damage,? this trait does(?:n'?t| not) "
+    r"function (?:at the start of|on) (?:[\w'-]+ ){1,4}?next turn\.?$"
+)
 _MAGICAL = pattern(r"\battacks (?:are|count as) (?:considered )?magical(?:\.|$| and)")
 _MEAN = re.compile(rf"\b(\d{{1,4}}) \(({DICE})\)")
 # A PDF may put a space inside a number, as in `DC 1 8`.
@@ -146,8 +150,10 @@ class _Creature:
             return False
         first, *rest = sentences(deed.text)
         if found := _REGENERATES.match(first):
-            self.done.tags.append(Tagging(name="regenerating", gives=f"heal {found[1]} each turn"))
-            deed.read.unread = [one for one in (found[2], *rest) if one]
+            stop = next(filter(None, map(_STOPPED_BY.match, rest)), None)
+            gives = f"heal {found[1]} each turn" + (f" unless {stop[1].lower()}" if stop else "")
+            self.done.tags.append(Tagging(name="regenerating", gives=gives))
+            deed.read.unread = [x for x in (found[2], *rest) if x and not (stop and x == stop[0])]
         return bool(found)
 
 
