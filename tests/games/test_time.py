@@ -35,7 +35,7 @@ TAGS = {
         ("end round", {"Bo.tags": {"torch": 749}}),
         ("pass 10m", {"Bo.tags": {"torch": 649}, "clock": 606}),
         ("rest party --short", {"Bo.tags": {"torch": 49}}),
-        ("pass 5 minutes", {"Bo.tags": {}, "says": "no longer torch"}),
+        ("pass 5 minutes", {"Bo.tags": {}, "says": "Torch ends for Bo"}),
     ],
     "lengths of time": [
         ("pass 1h30m", {"seconds": 5400}),

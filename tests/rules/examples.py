@@ -31,6 +31,12 @@ PRELUDES = {
     "move.make": ["set Ava --momentum 2"],
     **dict.fromkeys(["throw", "throws"], GAS),
     **dict.fromkeys(["level", "learn"], CLERIC),
+    "parry": [
+        "add Odo --counters 'HP 9, AC 12'",
+        "save Shield --tag shielded --gives 'AC +5' --rounds 1 --as Odo",
+        "save club '1d20 >= @target.AC' --damage 1d4 --as Troll",
+        "roll club --as Troll --at Odo | 13,2",
+    ],
     "give": ["set Ava --gear 'Gold 15'"],
     "untag": ["tag Ava prone"],
     "reset": ["save Omens 'A crow\nA comet' --no-repeats", "roll Omens"],

@@ -246,3 +246,19 @@ def test_the_gm_types_a_monster_in_and_renames_an_encounter(room, table, barrow)
     tap(gm, "Save")
     expect(gm.locator("#desk")).to_be_visible()
     assert [one.name for one in barrow.encounters()] == ["Pack"]
+
+
+def test_the_gm_revives_the_dead_and_clears_the_stage(room, table, hoard):
+    play(hoard, ["hurt Bo 99", "turns stop"])
+    gm = room.gm(table)
+    tap(gm, "Clear the stage")
+    expect(gm.locator("#desk")).to_have_count(0)
+    tap(gm, "Roll for Bo", "link")
+    tap(gm, "Revive Bo")
+    expect(latest(gm)).to_contain_text("Bo heals 1")
+    assert hoard.sheet_view("Bo").state == "up"
+
+
+def test_a_spell_that_stops_its_target_is_offered_at_foes(table, barrow):  # noqa: F811
+    play(barrow, ["learn Odo Sleep"])
+    assert "All foes" in table.gm().get("/move?character=Odo&name=Sleep").text

@@ -30,7 +30,7 @@ from boxcars.kit.game.checks import require_able
 from boxcars.kit.game.life import is_dead, is_down
 from boxcars.kit.game.turn_order import sheetless_named
 from boxcars.kit.parts.rule_parts import rules_of
-from boxcars.kit.play.check import Instead, Redo, Resume, Settle, Undo
+from boxcars.kit.play.check import Instead, Redo, Resume, Revise, Settle, Undo
 from boxcars.kit.play.common import CORE
 from boxcars.kit.play.host import BASIC
 from boxcars.kit.play.table import CAMPAIGN
@@ -246,7 +246,7 @@ class EntryBuilder:
             if set(parts.values()) - {"hit"}:
                 raise Refusal("That attack's damage is always rolled. Spend the point on the hit.")
             return self._instead(made, chosen, trusted)
-        if isinstance(made, Reroll):
+        if isinstance(made, Reroll | Revise):
             return self._second_attempt(made)
         if isinstance(made, Resume):
             return self._resumed(made)
@@ -313,11 +313,11 @@ class EntryBuilder:
             overrides[rule] = chosen | overrides.get(rule, {})
         return entry
 
-    def _second_attempt(self, again: Reroll) -> Attempt:
+    def _second_attempt(self, again: Reroll | Revise) -> Attempt:
         self._involve_those_of(first := self._stored(again.entry))
         check, result = restore(self.rulebook, first.rolls[-1])
-        if again.revised:
-            check = again.revised(check)
+        if isinstance(again, Revise):
+            check = again.change(check)
         elif not check.rank(result):
             raise Refusal("No result of that roll is better than another. Keep the point.")
         self.table.explanation = first.explanation

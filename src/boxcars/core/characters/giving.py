@@ -31,8 +31,7 @@ def _held_as(word: str, gear: Scores) -> str | None:
     return next((found for one in forms for found in alike(one, gear)), None)
 
 
-def _receive(table: Table, who: Character, things: Scores) -> str:
-    """It gives them in words."""
+def _receive(table: Table, who: Character, things: Scores) -> None:
     for name, count in things.items():
         has = same(name, common(who).gear)
         table.apply([Add(who.id, CommonSheet, "gear", count, name, keep_zero=has is not None)])
@@ -41,6 +40,9 @@ def _receive(table: Table, who: Character, things: Scores) -> str:
             f"A sheet holds at most {MAX_ITEMS} kinds of gear, and {MAX_NUMBER:,} of each. "
             "Give less."
         )
+
+
+def _in_words(things: Scores) -> str:
     return listed((x if count == 1 else f"{count} {x}" for x, count in things.items()), most=6)
 
 
@@ -73,25 +75,26 @@ def give(
         Add(character.id, CommonSheet, "gear", -count, name, keep_zero=False)
         for name, count in given.items()
     )
-    table.title = f"{character} gives {to} {_receive(table, to, given)}"
+    _receive(table, to, given)
+    table.title = f"{character} gives {to} {_in_words(given)}"
     return Handed(given)
 
 
-@rule.action('loot party "Gold 25"', title="Add gear", rare=True)
+@rule.action('loot Ava "Gold 25"', title="Add gear", rare=True)
 def loot(
     table: Table,
-    character: Annotated[
-        Character, Arg("Who gets it. In a list or a group, each does.", each=True)
+    characters: Annotated[
+        list[Character], Arg("A name, a list or 'party'. Each of them gets it all.", label="who")
     ],
     gear: Annotated[str, Arg("Such as 'Gold 25, Rope'.", longest=2000, rest=True)],
 ) -> Handed:
     """Add what is found or bought to what someone carries."""
     require_own_upkeep(table)
-    found: Scores = {}
-    for word, count in _asked(gear).items():
-        name = _held_as(word, common(character).gear) or word
-        found[name] = found.get(name, 0) + count
-    table.title = f"{character} gets {_receive(table, character, found)}"
-    if character.monster:
+    asked = _asked(gear)
+    for one in characters:
+        for word, count in asked.items():
+            _receive(table, one, {_held_as(word, common(one).gear) or word: count})
+    table.title = f"{listed(characters, most=6)}: {_in_words(asked)} added to their gear"
+    if any(one.monster for one in characters):
         table.keep_secret([])
-    return Handed(found)
+    return Handed(asked)

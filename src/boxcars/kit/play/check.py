@@ -235,8 +235,13 @@ class Reroll(msgspec.Struct, frozen=True):
     """Returned by an action: resolve that entry's Check again, and let the better result stand."""
 
     entry: int
-    revised: Callable[[Any], Any] | None = None
-    """Changes that Check first. Its new result then stands, whether or not it is better."""
+
+
+class Revise(msgspec.Struct, frozen=True):
+    """Returned by an action: change that entry's Check, which then judges its old dice again."""
+
+    entry: int
+    change: Callable[[Any], Any]
 
 
 class Instead(msgspec.Struct, frozen=True):

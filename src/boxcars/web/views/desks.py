@@ -106,7 +106,8 @@ def _row(
         state=one.state,
         awaited=any(x.kind in (THROW, DYING) and x.owner == one.name for x in view.waiting),
         change=_change(view.entries[0], one),
-        tags=[f"{tag.name} {tag.left}".strip() + " (hidden)" * tag.hidden for tag in one.worn],
+        tags=[f"{tag.name} {tag.left}".strip() + " (hidden)" * tag.hidden for tag in one.worn]
+        + ["concentrating" for fact in one.common if fact.field == "concentrating" and fact.text],
         armour=(armour, one.counters[armour].value) if armour else None,
         life=[Bar(x.name[:3] if x.name[4:] else x.name, x.left, x.full) for x in one.life],
     )

@@ -25,7 +25,7 @@ def _by_fate(told: list[tuple[str, str]]) -> list[str]:
     for name, note in told:
         whose.setdefault(note.removeprefix(name), []).append(name)
     return [
-        f"{listed(names, most=len(names))}:{words}" if len(set(names)) > 1 else name + words
+        f"{listed(names, most=len(names))}: each{words}" if len(set(names)) > 1 else name + words
         for words, names in whose.items()
         for name in (names[:1] if len(set(names)) > 1 else names)
     ]

@@ -254,6 +254,9 @@ def _playable(view: PageContext, sheet: SheetView, own: list[SavedRoll], basis: 
     game, rollable = view.game, view.campaign.rollable(sheet.id, by=view.by)
     saved, shown = with_shared(own, view.shared_rolls), _shown(game, rollable)
     moves, scores = moves_of(view, sheet, saved, rollable), dict(sheet.abilities)
+    if any(one.damage and (one.text or one.skill) for one in own):
+        # The game's bare rolls to hit are for those who have no weapon yet.
+        moves = [one for one in moves if not one.written or one.written in saved]
     lines = view.campaign.move_lines(sheet.id, [one.saved for one in moves if one.saved], view.by)
     taken, checks = [one.name for one in saved], []
     for name, some in shown.items():

@@ -40,13 +40,15 @@ def moment(table: Table) -> str:
     return turn.name if turn else ""
 
 
+def _choice(table: Table, who: Character, move: SavedRoll) -> Choice:
+    label = table.game.layout.labels.get(move.cost)
+    cost = f"one of the {label}" if label else move.cost
+    return Choice(move.name, PARRY, {"character": who.id, "move": move.name}, cost=cost)
+
+
 def offer_parry(table: Table, target: Character) -> None:
     """It is offered before the damage lands, whether or not it would be enough."""
-    choices = [
-        Choice(move.name, PARRY, {"character": target.id, "move": move.name}, cost=cost)
-        for move, _ in parries(table, target)
-        for cost in [table.game.layout.label(move.cost)]
-    ]
+    choices = [_choice(table, target, move) for move, _ in parries(table, target)]
     if choices and can_concentrate(table, target):
         table.offer(
             PARRY,

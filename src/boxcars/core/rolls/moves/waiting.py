@@ -12,11 +12,12 @@ from boxcars.core.rolls.moves.move import Throws
 from boxcars.core.rolls.moves.parrying import PARRY, moment, parries
 from boxcars.core.rolls.moves.strikes import Plan, Strike
 from boxcars.errors import Command, Refusal
-from boxcars.kit import Arg, Character, FollowUp, Reroll, Table
+from boxcars.kit import Arg, Character, FollowUp, Table
 from boxcars.kit.game.checks import explained
 from boxcars.kit.game.sheet_values import SheetNumbers
 from boxcars.kit.game.tags import put_tag
 from boxcars.kit.game.throws import demand_in, demand_text, still_matters
+from boxcars.kit.play.check import Revise
 from boxcars.kit.play.followup import THROW
 from boxcars.text import listed, pick, quoted
 from boxcars.text.english import is_now
@@ -85,7 +86,7 @@ def parry(
     table: Table,
     character: Annotated[Character, Arg("Who has just been hit.")],
     move: Annotated[str, Arg("A move of theirs that raises their AC for a round.", rest=True)],
-) -> Reroll:
+) -> Revise:
     """Answer the latest hit with a move such as Shield. Its dice stand, against the higher AC."""
     offers = [one for one in table.waiting(PARRY, character) if table.answering in (None, one.id)]
     moves = {one.name: (one, bonus) for one, bonus in parries(table, character)}
@@ -101,4 +102,4 @@ def parry(
     put_tag(table, character, saved.tag, character)
     table.title = f"{character} reacts with {saved.name}"
     table.say(f"{is_now(character, saved.tag.name)} The attack is judged again.")
-    return Reroll(offers[-1].entry, partial(replace, parried={character.id: bonus}))
+    return Revise(offers[-1].entry, partial(replace, parried={character.id: bonus}))
