@@ -23,11 +23,11 @@ LOG_PAGE = 40
 @litestar.get("/static/{version:str}/{name:path}", sync_to_thread=True)
 def static(request: litestar.Request[Any, Any, Any]) -> Reply:
     name = request.path_params["name"].removeprefix("/")
-    if (body := assets.files().get(name)) is None:
+    if (body := assets.file(name)) is None:
         raise NotFoundException
     headers = {"cache-control": "max-age=31536000, immutable", "vary": "accept-encoding"}
     if "gzip" in request.headers.get("accept-encoding", ""):
-        body, headers["content-encoding"] = assets.packed(name), "gzip"
+        body, headers["content-encoding"] = assets.packed(body), "gzip"
     return Reply(body, media_type=assets.MEDIA_TYPES[PurePath(name).suffix], headers=headers)
 
 
@@ -64,7 +64,7 @@ def first(ctx: RequestContext) -> Reply:
 @route("GET /characters")
 def characters(ctx: RequestContext) -> Reply:
     view = PageContext(ctx, feed=True)
-    everyone = ctx.campaign.sheets(by=ctx.by, retired=True) if ctx.by.gm else []
+    everyone = ctx.campaign.characters(by=ctx.by) if ctx.by.gm else []
     retired = [one for one in everyone if one.retired]
     return view.draw(
         "characters.html",
@@ -115,7 +115,7 @@ def log(ctx: RequestContext) -> Reply:
         more=len(found) > LOG_PAGE,
         chosen=chosen,
         before=before,
-        everyone=ctx.campaign.sheets(by=ctx.by, retired=True),
+        everyone=ctx.campaign.characters(by=ctx.by),
     )
 
 

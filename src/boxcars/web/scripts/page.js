@@ -1,6 +1,6 @@
 // Talking to the server, keeping the page up to date, and showing news for a moment.
 
-import { $, $$, announce, coalesced, element, morph, on, parse, pause, table } from "./dom.js";
+import { $, $$, announce, coalesced, element, morph, on, parse, parsePage, pause, table } from "./dom.js";
 import { hidesRepeatedButton, hidesTapped, steadily } from "./taps.js";
 
 export const UNREACHABLE = "The table cannot be reached. Check your connection, then try again.";
@@ -44,16 +44,22 @@ export function go(address, words) {
   location.assign(address);
 }
 
+const addresses = (selector, within) =>
+  $$(selector, within)
+    .map((one) => one.getAttribute("href") ?? one.getAttribute("src"))
+    .filter((address) => address.startsWith(STATIC));
+const sheetsOf = (within) =>
+  addresses("link[rel=stylesheet]", within).flatMap((one) => one.slice(STATIC.length, -4).split("+"));
+
 // Loads the styles and scripts of a fetched page that this one lacks.
 export function bring(fetched) {
-  const loading = $$("link[rel=stylesheet], script[src]", fetched).map((one) => {
-    const address = one.getAttribute("href") ?? one.getAttribute("src");
-    if (!address.startsWith(STATIC)) return null;
-    if (one.src) return import(address);
-    if ($(`link[href="${address}"]`)) return null;
-    const link = document.head.appendChild(element("link", { rel: "stylesheet", href: address }));
-    return new Promise((done) => (link.onload = link.onerror = done));
-  });
+  const loading = addresses("script[src]", fetched).map((address) => import(address));
+  const lacking = sheetsOf(fetched).filter((name) => !sheetsOf().includes(name));
+  if (lacking.length) {
+    const link = element("link", { rel: "stylesheet", href: `${STATIC}${lacking.join("+")}.css` });
+    loading.push(new Promise((done) => (link.onload = link.onerror = done)));
+    document.head.append(link);
+  }
   return Promise.allSettled(loading);
 }
 
@@ -86,13 +92,14 @@ const redraw = coalesced(async () => {
   if (reply.redirected || reply.status === 401) return go(reply.url);
   if (!reply.ok) return;
   page.stale = false;
-  const fresh = new DOMParser().parseFromString(html, "text/html");
+  const fresh = parsePage(html);
   if (address !== "/ui/frame") await bring(fresh);
   const { cursor, watched } = fresh.body.dataset;
   drawn = +cursor || 0;
   if (watched) document.body.dataset.watched = watched;
   else delete document.body.dataset.watched;
   steadily(() => {
+    if (address !== "/ui/frame") document.body.id = fresh.body.id;
     for (const region of $$(address === "/ui/frame" ? "#turn, #waiting" : "[data-live]")) {
       const twin = fresh.getElementById(region.id);
       if (twin) morph(region, twin);
