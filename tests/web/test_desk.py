@@ -212,7 +212,7 @@ def test_a_move_on_eight_fits_the_column_and_the_gm_may_act_anyway(room, table, 
     move(gm, "frost").click()
     panel = gm.locator("#dialog")
     tap(panel, "All foes")
-    panel.get_by_text("Anyway").click()
+    panel.get_by_label("Anyway").check()
     panel.get_by_role("button", name="Roll vs").click()
     expect(latest(gm)).to_contain_text("Odo uses frost on")
     expect(latest(gm)).to_be_in_viewport(ratio=1)
