@@ -142,8 +142,8 @@ def test_the_picker_gives_numbers_and_pays_from_a_higher_counter(people, host, n
     assert "to hit" in (note := panel.menus[0]["options"][0]["description"]) and "@" not in note
     odo.chooses(panel, "frost")
     odo.presses(panel, "Slot2 (2 left)")
-    assert "Slot2 2 → 1" in odo.chooses(panel, "Imp 1", "Imp 2").private
-    assert "Slot1 4 → 3" in odo.chooses(panel, "Imp 1").private
+    assert "2nd-level slots 2 → 1" in odo.chooses(panel, "Imp 1", "Imp 2").private
+    assert "1st-level slots 4 → 3" in odo.chooses(panel, "Imp 1").private
 
 
 def test_a_player_makes_a_character_by_class_learns_spells_and_gains_a_level(people, host, night):

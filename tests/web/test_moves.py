@@ -71,7 +71,13 @@ def test_cards_show_state_and_tags_and_hidden_ones_only_to_the_gm(table, barrow)
     barrow.perform(Request("tag", hexed, hidden="gm"))
     play(barrow, ["tag Bo poisoned --minutes 60", "hurt Bo 20", "roll 'death save' --as Bo | 4"])
     own = table.player("Bo").get("/", follow_redirects=True).text
-    for words in ("Dying", "Failures 1", "attacks at disadvantage, checks at disadvantage; 1 hour", "Hold on", "WIS +0"):
+    for words in (
+        "Dying",
+        "Failures 1",
+        "attacks at disadvantage, checks at disadvantage; 1 hour",
+        "Hold on",
+        "WIS +0",
+    ):
         assert words in own
     assert 'value="death save"' in own and "jinxed" not in own
     assert "jinxed (hidden)" in table.gm().get("/").text

@@ -110,7 +110,7 @@ def _helps(roll: SavedRoll, game: HostGame, saved: Sequence[SavedRoll] = ()) -> 
     named = [fold(one) for one in (roll.then, *roll.routine)]
     runs = (one for one in saved if any(name and fold(one.name) in name for name in named))
     is_harsh = roll.damage or ((roll.saving_throw or roll.text or roll.skill) and not roll.heal)
-    is_harsh = is_harsh or (roll.tag and _hinders(roll.tag, game))
+    is_harsh = is_harsh or bool(roll.tag and _hinders(roll.tag, game))
     return not is_harsh and all(
         _helps(one, game) and not one.routine for one in runs if one is not roll
     )

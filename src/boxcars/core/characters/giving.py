@@ -84,7 +84,7 @@ def give(
 def loot(
     table: Table,
     characters: Annotated[
-        list[Character], Arg("A name, a list or 'party'. Each of them gets it all.", label="who")
+        list[Character], Arg("Who gets it. In a list or a group, each gets it all.", label="who")
     ],
     gear: Annotated[str, Arg("Such as 'Gold 25, Rope'.", longest=2000, rest=True)],
 ) -> Handed:
