@@ -49,6 +49,6 @@ def _still_matters(table: Table, follow_up: FollowUp, choice: Choice) -> bool:
 
 @rule.while_open("parry")
 def _may_still_parry(table: Table, follow_up: FollowUp, choice: Choice) -> bool:
-    from boxcars.core.rolls.moves.parrying import may_still_parry
+    from boxcars.kit.game.turn_order import turn_at_hand
 
-    return may_still_parry(table, follow_up, choice)
+    return follow_up.data["turn"] == turn_at_hand(table) and table.would_work(follow_up, choice)

@@ -165,3 +165,9 @@ def turns_view(table: Table) -> TurnsView:
     now, coming = fighter_at(table, order, order.current), who_is_next(table, order)
     names = now.name if now else None, coming.name if coming else None
     return TurnsView(fighters, *names, order.begun)
+
+
+def turn_at_hand(table: Table) -> str:
+    """The name of whoever's turn it is, to tell later whether it has passed."""
+    turn = whose_turn(table)
+    return turn.name if turn else ""

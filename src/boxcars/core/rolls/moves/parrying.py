@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from boxcars.core.rolls.moves.boosting import paid_with
-from boxcars.kit import Character, Choice, FollowUp, Table, common
+from boxcars.kit import Character, Choice, Table, common
 from boxcars.kit.game.boosts import payers
 from boxcars.kit.game.gifts import read_gifts
 from boxcars.kit.game.saved import SavedRoll, saved_rolls
 from boxcars.kit.game.tags import can_concentrate
-from boxcars.kit.game.turn_order import whose_turn
+from boxcars.kit.game.turn_order import turn_at_hand
 from boxcars.kit.play.common import AC
 from boxcars.text import same
 
@@ -35,11 +35,6 @@ def parries(table: Table, who: Character) -> Iterator[tuple[SavedRoll, int]]:
             yield paid_with(move, sheet.counters, next(able, "")), bonus
 
 
-def moment(table: Table) -> str:
-    turn = whose_turn(table)
-    return turn.name if turn else ""
-
-
 def _choice(table: Table, who: Character, move: SavedRoll) -> Choice:
     label = table.game.layout.labels.get(move.cost)
     cost = f"one of the {label}" if label else move.cost
@@ -55,10 +50,6 @@ def offer_parry(table: Table, target: Character) -> None:
             f"{target} is hit, and may react.",
             choices,
             owner=target,
-            data={"this_round": True, "turn": moment(table)},
+            data={"this_round": True, "turn": turn_at_hand(table)},
             fleeting=True,
         )
-
-
-def may_still_parry(table: Table, follow_up: FollowUp, choice: Choice) -> bool:
-    return follow_up.data["turn"] == moment(table) and table.would_work(follow_up, choice)

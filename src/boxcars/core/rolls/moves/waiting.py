@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from boxcars.core.definition import rule
 from boxcars.core.rolls.moves.costs import pay
 from boxcars.core.rolls.moves.move import Throws
-from boxcars.core.rolls.moves.parrying import PARRY, moment, parries
+from boxcars.core.rolls.moves.parrying import PARRY, parries
 from boxcars.core.rolls.moves.strikes import Plan, Strike
 from boxcars.errors import Command, Refusal
 from boxcars.kit import Arg, Character, FollowUp, Table
@@ -17,6 +17,7 @@ from boxcars.kit.game.checks import explained
 from boxcars.kit.game.sheet_values import SheetNumbers
 from boxcars.kit.game.tags import put_tag
 from boxcars.kit.game.throws import demand_in, demand_text, still_matters
+from boxcars.kit.game.turn_order import turn_at_hand
 from boxcars.kit.play.check import Revise
 from boxcars.kit.play.followup import THROW
 from boxcars.text import listed, pick, quoted
@@ -90,7 +91,7 @@ def parry(
     """Answer the latest hit with a move such as Shield. Its dice stand, against the higher AC."""
     offers = [one for one in table.waiting(PARRY, character) if table.answering in (None, one.id)]
     moves = {one.name: (one, bonus) for one, bonus in parries(table, character)}
-    offers = [x for x in offers if x.is_seen_by(table.by) and x.data["turn"] == moment(table)]
+    offers = [x for x in offers if x.is_seen_by(table.by) and x.data["turn"] == turn_at_hand(table)]
     if not (offers and moves):
         raise Refusal(
             f"{character} has no hit to react to. Use the move with ", Command("roll"), "."
