@@ -34,7 +34,8 @@ from tests.web.serving import Served, launch, named
 SLOW_MS, GROWTH = 100, 1.5
 # A tap is timed in the page, until a frame has been drawn after the `watched` part has changed.
 # With none, it is until the whole page is up to date, or the dialog has an answer.
-TAP = """([button, watched]) => new Promise((done) => {
+TAP = """([button, watched]) => new Promise((done, fail) => {
+    setTimeout(fail, 20000, "Nothing came of the tap.");
     const [start, $] = [performance.now(), (selector) => document.querySelector(selector)];
     const drawn = () => done(performance.now() - start);
     const end = () => requestAnimationFrame(() => setTimeout(drawn));
