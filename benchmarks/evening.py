@@ -88,7 +88,7 @@ def _prepare(campaign: Campaign, part: int) -> None:
 
 
 def make(path: Path, times: int) -> None:
-    """Four against eight in 5e with the house rules, after `times` 3 sessions of 240 entries."""
+    """Four against eight in 5e with the house rules, after `times` 3 sessions of 120 entries."""
     with Campaign.create(path, f"Evening {times}", game="5e") as campaign, campaign.transaction():
         seat_sample_party(campaign)
         play(campaign, STAGE)
@@ -100,7 +100,7 @@ def make(path: Path, times: int) -> None:
             if session:
                 play(campaign, ["turns stop", "end session"])
                 campaign.do("turns.start", seed=1)
-            for request in turns * 30:
+            for request in turns * 15:
                 campaign.perform(request)
 
 

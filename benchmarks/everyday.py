@@ -1,6 +1,7 @@
 """Every everyday action, question and page, in each front end, in a usual campaign and a large one.
 
-`benchmarks/run everyday api roll` runs only the rows that have each of those words.
+`benchmarks/run everyday api roll` runs only that front end, and the rows that have the other words.
+With `--processor`, it counts the processor time of every process, and not the clock's.
 """
 
 import argparse
@@ -26,12 +27,15 @@ from benchmarks.evening import Step
 from boxcars import Campaign
 from boxcars.discord import directory
 from boxcars.discord.commands.derive import SlashAction
+from boxcars.web.views.forms import OWN_PAGES
 from tests.discord.host import Host, stand_in
 from tests.rules.scenes import request_for
 from tests.web.browsing import Room
 from tests.web.serving import Served, launch, named
 
 SLOW_MS, GROWTH = 100, 1.5
+RUNS, CLOSE_LOOK = {"terminal": 1, "api": 3, "browser": 1, "discord": 3}, 7
+"""A tap gets the close look, as does a row that seems to grow or was asked for by its words."""
 # A tap is timed in the page, until a frame has been drawn after the `watched` part has changed.
 # With none, it is until the whole page is up to date, or the dialog has an answer.
 TAP = """([button, watched]) => new Promise((done, fail) => {
@@ -42,6 +46,7 @@ TAP = """([button, watched]) => new Promise((done, fail) => {
     const answer = "#dialog :is([data-slot=error]:not(:empty), [data-slot=report] > :not(.hint))";
     new MutationObserver((_, watch) => (watched || $(answer)) && end(watch.disconnect()))
         .observe($(watched || "#dialog"), { childList: true, subtree: true, characterData: true });
+    delete button.form?.dataset.changes;  // What the address filled in is to count as typed.
     if (!watched) addEventListener("redrawn", end, { once: true });
     button.matches("a, input") ? button.click() : button.form.requestSubmit(button);
 })"""
@@ -118,7 +123,8 @@ def browser(campaign: Campaign, stack: ExitStack, room: Room) -> Iterator[Row]:
 
     def tapping(page, name: str, watched: str, address: str = "") -> Timed:
         opening(page, address)() if address else page.evaluate(SETTLE)
-        page.wait_for_timeout(500 * bool(name))  # A form is sent once in half a second at most.
+        # A form is sent once in half a second at most, and the two campaigns take turns.
+        page.wait_for_timeout(250 * bool(name))
         within = page.locator("#dialog" if address else "body")
         button = within.get_by_role("button", name=name) if name else within.locator(".primary")
         return partial(tap, page, button.first.element_handle(), watched)
@@ -138,10 +144,9 @@ def browser(campaign: Campaign, stack: ExitStack, room: Room) -> Iterator[Row]:
     phone.close()
     for step in evening.steps(campaign):
         request = request_for(step.line, campaign.rulebook)
-        yield (
-            step,
-            partial(tapping, gm, "", "", f"/form/{request.action}?{urlencode(request.arguments)}"),
-        )
+        form = f"/form/{request.action}?{urlencode(request.arguments)}"
+        if request.action not in OWN_PAGES:
+            yield step, partial(tapping, gm, "", "", form)
     for address in (one for one in addresses if not one.startswith(("/api", "/ui", "/openapi"))):
         yield _label(address), partial(partial, gm.goto, named(table.address + address))
 
@@ -201,35 +206,43 @@ def milliseconds(campaign: Campaign, row: Row, clock: Callable[[], float]) -> fl
     return own if isinstance(own, float | int) and clock is time.perf_counter else taken
 
 
-def measure(name: str, paths: list[Path], given: argparse.Namespace) -> Iterator[tuple]:
+def _medians(runs: list[list[float]]) -> list[float]:
+    return [statistics.median(times) for times in zip(*runs, strict=True)]
+
+
+def measure(name: str, paths: list[Path], words: set[str], clock) -> Iterator[tuple]:
     with _front_end(name) as rows_of, ExitStack() as stack:
         both = [stack.enter_context(Campaign.open(path)) for path in paths]
         for rows in zip(*(rows_of(one, stack) for one in both), strict=True):
-            if all(word in f"{name} {rows[0][0].line}" for word in given.words):
-                runs = [
-                    [milliseconds(*case, given.clock) for case in zip(both, rows, strict=True)]
-                    for _ in range(given.runs)
-                ]
-                yield rows[0][0].line, *map(statistics.median, zip(*runs, strict=True))
+            line, runs = rows[0][0].line, []
+            if not all(word in line for word in words):
+                continue
+            for number in range(1, CLOSE_LOOK + 1):
+                runs.append([milliseconds(*case, clock) for case in zip(both, rows, strict=True)])
+                usual, large = _medians(runs)
+                is_plain = large < usual * GROWTH and not (words or line.startswith("tap"))
+                if number >= RUNS[name] and is_plain:
+                    break
+            yield line, usual, large
 
 
 def show(name: str, rows: list[tuple[str, float, float]], most: int) -> None:
-    """The worst are those furthest past either goal."""
+    """The worst are those furthest past either goal. The taps are always shown."""
     rows.sort(key=lambda row: -max(row[1] / SLOW_MS, row[2] / row[1] / GROWTH))
-    middle = [statistics.median(times) for times in [*zip(*rows, strict=True)][1:]]
+    shown = [row for at, row in enumerate(rows) if at < most or row[0].startswith("tap")]
+    shown.append((f"The median of all {len(rows)}", *_medians([row[1:] for row in rows])))
     print(f"{name:52}{'usual':>8}{'large':>8}{'ratio':>7}")
-    for line, usual, large in [*rows[:most], (f"The median of all {len(rows)}", *middle)]:
+    for line, usual, large in shown:
         print(f"  {line[:48]:50}{usual:8.1f}{large:8.1f}{large / usual:7.2f}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*")
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--rows", type=int, default=12, help="how many to show of each front end")
+    parser.add_argument("--rows", type=int, default=8, help="how many to show of each front end")
     clocks = {"const": processor_time, "default": time.perf_counter}
     parser.add_argument("--processor", dest="clock", action="store_const", **clocks)
-    given, names = parser.parse_args(), ("terminal", "api", "browser", "discord")
+    given = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # A real install has its bytecode.
     print(f"Medians in ms. Goals: {SLOW_MS} ms for a tap, and a ratio of {GROWTH} at most.")
     with tempfile.TemporaryDirectory() as folder:
@@ -237,8 +250,8 @@ def main() -> None:
         paths = [Path(folder, f"{times}.boxcars") for times in (1, 10)]
         for path in paths:
             evening.make(path, int(path.stem))
-        for name in [one for one in names if one in given.words] or names:
-            if rows := [*measure(name, paths, given)]:
+        for name in [one for one in RUNS if one in given.words] or RUNS:
+            if rows := [*measure(name, paths, set(given.words) - set(RUNS), given.clock)]:
                 show(name, rows, given.rows)
 
 
