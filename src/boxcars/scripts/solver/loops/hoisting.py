@@ -34,10 +34,7 @@ class Hoister:
             kept = [pair for name, value in pairs if (pair := self._binding(name, value, is_sure))]
             return let(kept, self.rest(node.body, as_dice, is_sure))
         if isinstance(node, Apply) and node.name == "+":
-            node = self._sum(node, is_sure)
             fits = [self._fits(one, is_sure) for one in node.arguments]
-            if all(fits) and (whole := self._whole(node, as_dice, is_sure)):
-                return self._take(whole, as_dice)
             if 1 < sum(fits) < len(fits):
                 some = [one for one, fit in zip(node.arguments, fits, strict=True) if fit]
                 others = [one for one, fit in zip(node.arguments, fits, strict=True) if not fit]
@@ -52,9 +49,6 @@ class Hoister:
             else:
                 parts.append(self.rest(one, dice, is_sure and not (is_choice or (forks and at))))
         return rebuilt(node, parts)
-
-    def _sum(self, node: Apply, is_sure: bool) -> Apply:
-        return node
 
     def _binding(self, name: Name, value: Node, is_sure: bool) -> tuple[Name, Node] | None:
         return name, self.rest(value, name.slot in self._shapes.usage.as_dice, is_sure)
@@ -152,16 +146,6 @@ class RollHoister(Hoister):
         if does == ROLLS:
             return is_sure and reads - self.keys <= self.own
         return super()._fits(node, is_sure)
-
-    def _sum(self, node: Apply, is_sure: bool) -> Apply:
-        """Dice that are added to these are rolled with them, whatever sets their number."""
-        terms = [
-            self._keyed(one, False)
-            if isinstance(one, tree.VariableDice) and self._may_be_keyed(one, is_sure)
-            else one
-            for one in node.arguments
-        ]
-        return Apply("+", tuple(terms), at=node.at)
 
     def _may_be_keyed(self, node: Node, is_sure: bool) -> bool:
         reads, does = self._shapes.facts(node)

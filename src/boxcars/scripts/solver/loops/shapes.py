@@ -174,13 +174,8 @@ class Shapes:
             pairs: list[tuple[Name, Node]] = []
             for name, value in zip(node.names, node.values, strict=True):
                 value = self._written(value, names)
-                if _is_call(value, "pool") and self._is_only_counted(name, node):
-                    parts = [self.named(self.kinds_of(one), True) for one in value.arguments]
-                    pairs += zip(parts, value.arguments, strict=True)
-                    names[name.slot] = rebuilt(value, parts)
-                else:
-                    pairs.append((self.copy_of(name.slot), value))
-                    names[name.slot] = pairs[-1][0]
+                names[name.slot] = own = self.copy_of(name.slot)
+                pairs.append((own, value))
             return let(pairs, self._written(node.body, names, is_last))
         if isinstance(node, If):
             tests = [self._written(one, names) for one in node.conditions]
@@ -207,12 +202,6 @@ class Shapes:
                 inner[slot] = name = self.named(self.kinds_of(argument), slot in self.usage.as_dice)
                 pairs.append((name, argument))
         return let(pairs, self.body_of(node.name, inner, is_last))
-
-    def _is_only_counted(self, name: Name, scope: Node) -> bool:
-        nodes = list(tree.walk(scope))
-        counted = [one.arguments[0] for one in nodes if _is_call(one, "count", "floor")]
-        slots = [[getattr(one, "slot", 0) for one in some] for some in (nodes, counted)]
-        return slots[0].count(name.slot) == slots[1].count(name.slot)
 
     def _is_written_out(self, call: Invoke, is_last: bool) -> bool:
         if call.name in self.calls.entered or self._visited > _MOST_WRITTEN_OUT:
