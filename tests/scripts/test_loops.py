@@ -156,6 +156,8 @@ CLIMBING = "def up(s) = let x = {}; if x = s and s < 3 then x + up(s + 1) else x
         "let p = 3d2; choose k from 0..2; highest(reroll(p, lowest(p, k)), 2) % 3",
         "let p = 2d3; choose k from 0..6; lowest(pool(lowest(p, k // 3), 1d2, 2), 2) % 3",
         "let p = only(3d3, >= 2); let w = each(p, x -> x * 1d2); total(w) + 10 * highest(p)",
+        "let p = 2d3; let t = 1d3; highest(each(only(p, > t), x -> x * 1d2))",
+        "let p = pool(1d2, 2d3); lowest(each(p, x -> let y = 1d2; x * y - y), 2)",
         "total(each(only(2d3, > 3), x -> x * 1d2))",
         "def f(p, k) = if k = 0 then p else f(reroll(p, 1), k - 1)\nstraight(f(2d3, 2))",
     ],

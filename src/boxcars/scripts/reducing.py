@@ -15,12 +15,13 @@ from boxcars.scripts import building, tree
 from boxcars.scripts import kinds as kind
 from boxcars.scripts.face_functions import FaceFunction, worked_out
 from boxcars.scripts.functions import FUNCTIONS
-from boxcars.scripts.values import Face, field_of, layout_of, plain, plain_number, pool_of
+from boxcars.scripts.values import Face, as_pool, field_of, layout_of, plain, plain_number, pool_of
 
 MAIN = "given "
 """The function that a script with a `given` becomes. No script can have such a name."""
 # These cannot be at fault, so they may be worked out even where no die would need them.
 _SAFE_MEASURES = ("count", "total", "highest", "lowest")
+_FEW_FACES = 1_000
 
 
 def reduced(script: tree.Script, inputs: Mapping[str, int], budget: Budget) -> tree.Script:
@@ -86,17 +87,24 @@ class _Reducer:
 
     def _passed(self, pool: tree.Node) -> tree.Node:
         """The dice that pass a fixed test, as so many of a die that has only those faces."""
-        if not isinstance(pool, tree.Apply) or pool.name != "only":
-            return pool
-        dice, test = _plain_dice(pool.arguments[0]), pool.arguments[1]
-        if not dice or isinstance(dice.sides, str) or _slots_read(test) or self._rolls(test):
-            return pool
-        with suppress(Refusal):
-            known = worked_out(self._script, self._inputs, self._budget, (), test, False)()
-            faces = FUNCTIONS["only"].apply([pool_of(faces_of(dice.sides)), known])
-            number = replace(pool, name="count")
-            return replace(dice, parts=(number,), sides=building.die_of(faces))
+        if (tested := self._tested(pool)) and not _slots_read(tested[2]):
+            dice, number, faces = tested
+            with suppress(Refusal):
+                known = worked_out(self._script, self._inputs, self._budget, (), faces, False)()
+                return replace(dice, parts=(number,), sides=building.die_of(as_pool(known)))
         return pool
+
+    def _tested(self, pool: tree.Node) -> tuple[tree.VariableDice, tree.Node, tree.Node] | None:
+        """For an `only` of plain dice: those dice, how many of them pass, and the faces that do."""
+        if not isinstance(pool, tree.Apply) or pool.name != "only":
+            return None
+        dice, test = _plain_dice(pool.arguments[0]), pool.arguments[1]
+        if not dice or isinstance(dice.sides, str) or self._rolls(test):
+            return None
+        if len(faces := faces_of(dice.sides)) > _FEW_FACES:
+            return None
+        passing = replace(pool, arguments=(tree.Constant(pool_of(faces)), test))
+        return dice, replace(pool, name="count"), passing
 
     def _rolled_together(self, node: tree.Let) -> tree.Let:
         """Named dice, and what an `each` rolls for them, as one pool of pairs."""
@@ -159,15 +167,29 @@ class _Reducer:
         if face.slot not in _slots_read(body):
             number = tree.Apply("count", (self._reduced(pool),), at=at)
             return tree.Repeat(number, self._reduced(body), at=at)
-        if (
-            dice := _plain_dice(self._passed(pool) if self._rolls(body) else pool)
-        ) and not _may_choose(self._script, body):
-            one = tree.Apply("floor", (replace(dice, parts=(Number(1), *dice.parts[1:])),), at=at)
-            rolled = tree.Let((face,), (one,), self._reduced(body), at=at)
-            return tree.Repeat(self._reduced(dice.parts[0]), rolled, at=at)
+        if not _may_choose(self._script, body) and (apart := self._rolled_apart(node)):
+            return apart
         if not self._rolls(body) and (function := self._function(node)):
             return tree.Apply("mapped", (self._reduced(pool), function), at=at)
         return self._by_branch(node) or self._die_by_die(node)
+
+    def _rolled_apart(self, node: tree.Each) -> tree.Node | None:
+        """Where each die could as well be rolled alone, a `repeat` of one with what it leads to."""
+        pool, at = node.pool, node.at
+        one: tree.Node
+        if dice := _plain_dice(pool):
+            number, one = dice.parts[0], replace(dice, parts=(Number(1), *dice.parts[1:]))
+        elif not self._rolls(node.body):
+            return None
+        elif tested := self._tested(pool):
+            number, one = tested[1], tree.DrawCards(Number(1), self._reduced(tested[2]), at=at)
+        elif _are_separate(pool):
+            return tree.with_children(pool, lambda part: self._each(replace(node, pool=part)))
+        else:
+            return None
+        face = tree.Apply("floor", (one,), at=at)
+        rolled = tree.Let((node.name,), (face,), self._reduced(node.body), at=at)
+        return tree.Repeat(self._reduced(number), rolled, at=at)
 
     def _rolls(self, node: tree.Node) -> bool:
         return any(map(tree.rolls, tree.reached(node, self._script.definitions)))
@@ -305,6 +327,12 @@ def _plain_dice(pool: tree.Node) -> tree.VariableDice | None:
     )
 
 
+def _are_separate(pool: tree.Node) -> bool:
+    """Whether it is plain dice, or joins some."""
+    parts = pool.arguments if isinstance(pool, tree.Apply) and pool.name == "pool" else [pool]
+    return all(map(_plain_dice, parts))
+
+
 def _with_dice_moved(node: tree.Let) -> tree.Node:
     """Dice that only one `each` reads go in its place."""
     inside: Sequence[tree.Node] = list(tree.walk(node))
@@ -313,9 +341,12 @@ def _with_dice_moved(node: tree.Let) -> tree.Node:
         if isinstance(one, tree.Each | tree.Repeat):
             uses.update(_slots_read(one.body))
     pools = [one.pool for one in inside if isinstance(one, tree.Each) and not one.is_test]
+    pools += [
+        one.arguments[0] for one in pools if isinstance(one, tree.Apply) and one.name == "only"
+    ]
     once = {pool.slot for pool in pools if type(pool) is tree.Name and uses[pool.slot] == 1}
     for index, (name, value) in enumerate(zip(node.names, node.values, strict=True)):
-        if name.slot in once and _plain_dice(value):
+        if name.slot in once and _are_separate(value):
             names, values = (own[:index] + own[index + 1 :] for own in (node.names, node.values))
             rest = replace(node, names=names, values=values) if names else node.body
             moved = _renamed(rest, name.slot, value)

@@ -104,18 +104,14 @@ class Bags:
 
         def parts(bag: int, *keys: Anything) -> list[int]:
             whole, passed = last.get(keys, (-1, []))
-            if whole < 0 or ((whole | self._tops) - bag) & self._tops != self._tops:
+            padded = bag | (tops := self._tops)
+            if whole < 0 or ((whole | tops) - bag) & tops != tops:
                 self._budget.spend(costs.links(len(every := self.parts(bag))))
                 last[keys] = whole, passed = bag, [one for one in every if test(one, *keys)]
             if len(passed) > _FEW_PARTS:
                 self._budget.spend(costs.links(len(passed) / 2))
-            tops, found = self._tops, [bag]
-            for one in passed:
-                if ((bag | tops) - one) & tops == tops:
-                    if one == bag:
-                        return self.parts(bag)
-                    found.append(one)
-            return found
+            found = [one for one in passed if (padded - one) & tops == tops]
+            return self.parts(bag) if bag in found[:1] else [bag, *found]
 
         return parts
 
