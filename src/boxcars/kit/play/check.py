@@ -237,6 +237,13 @@ class Reroll(msgspec.Struct, frozen=True):
     entry: int
 
 
+class Revise(msgspec.Struct, frozen=True):
+    """Returned by an action: change that entry's Check, which then judges its old dice again."""
+
+    entry: int
+    change: Callable[[Any], Any]
+
+
 class Instead(msgspec.Struct, frozen=True):
     """Returned by an action: make another action's roll for that character, by id."""
 
