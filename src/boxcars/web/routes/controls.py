@@ -80,19 +80,25 @@ async def _drawn(ctx: RequestContext, part: str, error: BoxcarsError) -> str:
     return await asyncio.to_thread(render.part, "rolling", part, words)
 
 
-@route("POST /ui/do")
-async def do(ctx: RequestContext) -> Update:
-    sent = ctx.read(FormBody)
-    outcome = await play.perform(ctx, sent, lambda: request_of(ctx, sent), sent.review)
+def _done(ctx: RequestContext, sent: FormBody) -> Update:
+    outcome = play.carry_out(ctx, sent, lambda: request_of(ctx, sent), sent.review)
     if outcome.warning:  # In place of the card, which the feed brings anyway.
         return Update(entry=outcome.entry, said=outcome.warning)
     made = outcome.added
     return Update(
         entry=outcome.entry,
-        card=await asyncio.to_thread(render.entry_card, outcome, undoable=False),
+        card=render.entry_card(outcome, undoable=False),
         unseen=outcome.hidden and not outcome.characters and not outcome.source,
         go=render.sheet_address(made[0]) if made and not ctx.by.gm else "",
     )
+
+
+@route("POST /ui/do")
+async def do(ctx: RequestContext) -> Update:
+    """The answer is ready before the feed is woken, or it would wait behind everyone's redraws."""
+    update = await asyncio.to_thread(_done, ctx, ctx.read(FormBody))
+    ctx.feed.wake()
+    return update
 
 
 @route("POST /ui/ask")

@@ -74,7 +74,7 @@ def named(ctx: RequestContext) -> Actor:
     return ctx.by
 
 
-def _carry_out(
+def carry_out(
     ctx: RequestContext, body: ActionBody, build: Build, review: Review | None
 ) -> Outcome:
     by = named(ctx)
@@ -97,7 +97,7 @@ async def perform(
     ctx: RequestContext, body: ActionBody, build: Build, review: Review | None = None
 ) -> Outcome:
     """A player who makes a character plays them."""
-    outcome = await asyncio.to_thread(_carry_out, ctx, body, build, review)
+    outcome = await asyncio.to_thread(carry_out, ctx, body, build, review)
     ctx.feed.wake()
     return outcome
 

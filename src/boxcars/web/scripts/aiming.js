@@ -18,7 +18,7 @@ function put(control, value) {
 const valueOf = (control) => (isTicked(control) && !control.checked ? "" : control.value);
 
 async function showOdds(form) {
-  await pause(0);
+  await pause(20); // So that the page is painted first.
   if (!form.offsetParent) return;
   const slots = $$('[data-slot="odds"]', form).slice(0, MOST_ODDS);
   const difficulty = $('#ways [type="number"]')?.value;
