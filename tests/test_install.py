@@ -3,11 +3,14 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 import sysconfig
 import urllib.request
+from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
 
@@ -15,6 +18,20 @@ from tests.trials import sized, trial
 
 ROOT = Path(__file__).parent.parent
 PATIENCE = 900
+# The 10 hits only with the class's proficiency, and the d6 is known only from the game's list.
+FIFTH_EDITION = [
+    "new Barrow --game 5e",
+    "add Odo --class 'Cleric 3' --abilities 'STR 16'",
+    "learn Odo Mace",
+    "add Imp --monster --counters 'HP 20, AC 15'",
+    "roll Mace --as Odo --at Imp --dice 10,4",
+]
+OTHER_PAGES = [
+    *["{screen}", "/move?character=Odo&name=Mace", "/block?character=Imp", "/make", "/characters"],
+    *["/learn?character=Odo", "/level?character=Odo", "/bestiary", "/encounter", "/tables"],
+    *["/log", "/more", "/invite", "/settings", "/campaigns", "/files", "/import", "/editor"],
+    *["/rules/vsd6", "/scripts/tutorial", "/scripts/anydice"],
+]
 
 
 def run(*words, cwd):
@@ -25,20 +42,24 @@ def run(*words, cwd):
     return ran.stdout
 
 
-def git_url(folder):
+def committed(folder):
     """A repository of the checkout as it stands, so that uncommitted work is tested too."""
     repository = folder / "boxcars.git"
     run("git", "init", "--bare", repository, cwd=folder)
     git = ["git", f"--git-dir={repository}", f"--work-tree={ROOT}"]
-    run(*git, "add", "--all", cwd=ROOT)
+    run(*git, "-c", "core.compression=0", "add", "--all", cwd=ROOT)
     author = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
     run(*git, *author, "commit", "-m", "The checkout", cwd=ROOT)
-    return f"git+{repository.as_uri()}"
+    return repository
+
+
+def git_url(folder):
+    return f"git+{committed(folder).as_uri()}"
 
 
 def wheel(folder):
     """Built from a source archive of a clone, so a file that either leaves out is missed."""
-    run("git", "clone", git_url(folder).removeprefix("git+"), "clone", cwd=folder)
+    run("git", "clone", committed(folder), "clone", cwd=folder)
     isolation = sized(["--no-isolation"], [])
     run(sys.executable, "-m", "build", *isolation, "--outdir", "dist", "clone", cwd=folder)
     return next(folder.glob("dist/*.whl"))
@@ -60,25 +81,48 @@ def files_in(folder):
     return {path for path in found if "__pycache__" not in path.parts}
 
 
-def visit_the_table(boxcars, folder):
-    """The GM's page and the lab, and the files that they load."""
+@contextmanager
+def served(boxcars, folder):
+    """The table's links, and a way to fetch as its GM. A missing page or file raises."""
     browser = urllib.request.build_opener(
         urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
     )
 
-    def get(url):
-        with browser.open(url, timeout=PATIENCE) as reply:
-            return reply.read()
+    def get(address):
+        with browser.open(urljoin(links["address"], address), timeout=PATIENCE) as reply:
+            return reply.read().decode()
 
     serve = [boxcars, "serve", "--port", "0", "--json"]
     with subprocess.Popen(serve, cwd=folder, stdout=subprocess.PIPE) as server:
         try:
             links = json.loads(server.stdout.readline())
-            page = (get(links["gm"]) + get(f"{links['address']}/lab")).decode()
-            files = re.findall(r'(?:src|href)="(/static/[^"]+)"', page)
-            return page, {name.partition("?")[0]: get(links["address"] + name) for name in files}
+            yield links, get
         finally:
             server.terminate()
+
+
+def files_named(pages, get):
+    """The styles, scripts and pictures that the pages name, and what those scripts import."""
+    wanted, files = set(re.findall(r'(?:src|href)="(/static/[^"#]+)', "".join(pages))), {}
+    while wanted:
+        address = wanted.pop()
+        files[address] = get(address)
+        imports = re.findall(r'(?:from|import\(?)"(\./[^"]+)"', files[address])
+        wanted |= {urljoin(address, name) for name in imports} - files.keys()
+    return {address.split("/", 3)[3]: text for address, text in files.items()}
+
+
+def visit_the_table(boxcars, folder, package):
+    with served(boxcars, folder) as (links, get):
+        desk, lab = get(links["gm"]), get("/lab")
+        assert "Barrow" in desk and "Hold and reroll" in lab
+        sheet = get(re.search(r'href="(/sheet/[^"]+)"', desk)[1])
+        assert "Mace" in sheet
+        others = [get(page.format(**links)) for page in sized([], OTHER_PAGES)]
+        files = files_named([desk, lab, sheet, *others], get)
+    assert all(files.values()) and len(files["vendor/codemirror.js"]) > 100_000
+    scripts = {path.name for path in package.glob("web/static/*.js")}
+    assert {"styles.css", *sized({"table.js", "upload.js"}, scripts)} <= files.keys()
 
 
 @pytest.mark.parametrize("source", sized([wheel], [wheel, git_url]))
@@ -112,8 +156,11 @@ def test_a_clean_install_runs(source, tmp_path, monkeypatch):
     assert "161/36" in run(boxcars, "odds", "--file", "best.dice", "--json", cwd=elsewhere)
     run(boxcars, "rules", "--add", "move", cwd=elsewhere)
     assert "Weak hit" in run(boxcars, "move", "make", "Troh", "--dice", "3,4", cwd=elsewhere)
+    program = "output [highest 1 of 2d6]"
+    assert "161/36" in run(boxcars, "odds", program, "--json", cwd=elsewhere)
 
-    page, files = visit_the_table(boxcars, elsewhere)
-    assert "Spinward" in page and "Hold and reroll" in page
-    assert any("codemirror" in name and len(data) > 100_000 for name, data in files.items())
-    assert {".css", ".js"} <= {Path(name).suffix for name, data in files.items() if data}
+    for line in FIFTH_EDITION:
+        said = run(boxcars, *shlex.split(line), cwd=elsewhere)
+    assert "Odo attacks Imp with Mace" in said and "20 → 13" in said, said
+
+    visit_the_table(boxcars, elsewhere, package)
