@@ -15,7 +15,7 @@ PYTHON = VENV / "Scripts" / "python.exe"
 # Among the other tests are some that need a browser, or POSIX terminals or signals.
 CORE_TESTS = [
     *["dice", "notation", "scripts", "odds", "kit", "rules", "rulefiles", "library", "fight"],
-    *["between_fights", "tables", "campaign", "exchange", "cli"],
+    *["between_fights", "tables", "campaign", "exchange", "cli", "games", "anydice"],
 ]
 # One needs a POSIX terminal. The other draws plots, with a NumPy that cannot start under Wine 8.
 LEFT_OUT = ("tests/cli/test_terminal.py", "tests/cli/test_lab.py")

@@ -1,4 +1,4 @@
-"""The part of `windows` that runs on Windows: the demo, a served table, and its workers."""
+"""The part of `windows` that runs on Windows: the demo, a game, odds, a table and its workers."""
 
 import json
 import os
@@ -33,6 +33,24 @@ def the_terminal(home):
     assert "The books are sound" in boxcars("verify")
 
 
+def a_game_and_odds(home):
+    boxcars("rules", "--game", "5e")
+    boxcars("add", "Odo", "--class", "Cleric 3", "--abilities", "STR 16")
+    boxcars("learn", "Odo", "Mace")
+    # The files are as Notepad and PowerShell save them.
+    block = "Imp\nTiny fiend, lawful evil\nArmor Class 15\nHit Points 20 (8d4)\nSpeed 20 ft.\n"
+    (home / "imp.txt").write_text(block, "utf-8-sig")
+    boxcars("import", home / "imp.txt")
+    assert "20 → 13" in boxcars("roll", "Mace", "--as", "Odo", "--at", "Imp", "--dice", "10,4")
+    for text in ("let pool = 2 d6\nhighest(pool)\n", "X: 2d6\noutput [highest 1 of X]\n"):
+        (home / "best.txt").write_text(text, "utf-16")
+        assert "161/36" in boxcars("odds", "--file", home / "best.txt", "--json")
+    # Windows gives a program a smaller stack than other systems do.
+    endless = 'function: f N:n { result: [f N+1] }\nset "maximum function depth" to 1000000\n'
+    (home / "deep.txt").write_text(endless + "output [f 1]\n")
+    assert "calls go more than" in boxcars("odds", "--file", home / "deep.txt", status=1)
+
+
 def a_table():
     serve = [sys.executable, "-m", "boxcars", "serve", "--port", "0", "--json"]
     with subprocess.Popen(serve, stdout=subprocess.PIPE) as server:
@@ -49,7 +67,7 @@ def a_table():
 
 def play(gm):
     assert "Зоя" in gm.get("/").text
-    for page in ("/lab", "/invite", "/files", "/scripts/tutorial", "/backup"):
+    for page in ("/lab", "/invite", "/files", "/scripts/tutorial", "/backup", "/make", "/bestiary"):
         gm.get(page).raise_for_status()
     rolled = gm.post("/api/do/roll", json={"arguments": {"text": "2d6"}, "dice": "3,4"})
     assert rolled.json()["result"]["total"] == 7, rolled.text
@@ -77,6 +95,8 @@ if __name__ == "__main__":
         os.environ["BOXCARS_HOME"] = folder
         the_terminal(Path(folder))
         print("The demo, the terminal and backups work.", flush=True)
+        a_game_and_odds(Path(folder))
+        print("A game, an import, a script and an AnyDice program work.", flush=True)
         a_table()
         print("The table and its workers work.", flush=True)
         a_workers_memory()
