@@ -10,13 +10,17 @@ from boxcars.campaign.making.picks import PICK, NumberBox, Picks
 from boxcars.campaign.views.sheets import SheetView
 from boxcars.core.characters.classes import bare_numbers
 from boxcars.errors import Refusal
-from boxcars.kit import Character, Table, common
+from boxcars.kit import Character, Choice, Table, common
+from boxcars.kit.game.fields import fields_of
 from boxcars.kit.game.sheet_values import short_name
+from boxcars.kit.parts.rule_parts import rules_of
 from boxcars.kit.play.common import AC, HP, LEVEL
 from boxcars.kit.play.host import HostGame
 from boxcars.rulefiles.book import Book, Calling
 from boxcars.text import same
 from boxcars.text.values import MAX_NUMBER, read_scores
+
+_FIRST_ROLL = "first roll"
 
 
 class Training(msgspec.Struct, frozen=True):
@@ -42,6 +46,11 @@ class Draft:
         self.worn = sheet.wears.split(", ") if sheet else []
         self._trained: dict[str, int] = sheet.lists["trained"] if sheet else {}
 
+    @property
+    def scores_field(self) -> str:
+        """What the boxes for abilities fill. A rule's own field is edited as text."""
+        return "abilities" if self.sheet else self.book.making.field
+
     def held(self, name: str) -> int | None:
         """A counter's maximum, or else its value."""
         counters = self.sheet.counters if self.sheet else {}
@@ -51,14 +60,16 @@ class Draft:
     def _usual_scores(self) -> dict[str, int]:
         making = self.book.making
         order = dict.fromkeys([*self.calling.abilities, *making.abilities] if self.calling else [])
+        order = order if self.book.classes else dict.fromkeys(making.abilities)
         usual = {name: self._default(name) for name in making.abilities if self.calling}
         usual |= dict(zip(order, map(int, making.scores), strict=False))
         return {name: one for name, one in usual.items() if one is not None and not self.sheet}
 
     def abilities(self) -> list[NumberBox]:
         own, usual = self.sheet.abilities if self.sheet else {}, self._usual_scores()
-        spelled = {short_name(name): name for name in own}
-        names = [spelled.get(one) or same(one, own) or one for one in self.book.making.abilities]
+        spelled, making = {short_name(name): name for name in own}, self.book.making
+        offered = making.abilities if making.field == self.scores_field else []
+        names = [spelled.get(one) or same(one, own) or one for one in offered]
         return [
             NumberBox(f"ability:{name}", name, own.get(name), usual.get(name, self._default(name)))
             for name in dict.fromkeys([*names, *own])
@@ -142,7 +153,7 @@ class Draft:
                 given["class"] = f"{self.class_name} {picks.number('level')}"
             elif "class" in picks:
                 given["class"] = self.class_name or "none"
-        for field, kind in (("abilities", "ability"), ("skills", "skill")):
+        for field, kind in ((self.scores_field, "ability"), ("skills", "skill")):
             usual = self._usual_scores() if kind == "ability" else {}
             if numbers := usual | picks.numbers(kind):
                 more = given.get(field) or {}
@@ -158,6 +169,15 @@ class Draft:
             if items:
                 given[field] = ", ".join(filter(None, [*items, given.get(field)]))
         return given | ({} if (wears := self._wears()) is None else {"wears": wears})
+
+
+def offer_rolls(table: Table, who: Character) -> None:
+    """A number that a rule has a newcomer roll for is one tap away, until they roll anything."""
+    for field in fields_of(rules_of(table)):
+        if (action := field.param.arg.importing.rolled_by) and not field.get(who):
+            roll = Choice("Roll", action, {"character": who.id})
+            text = f"{who} may roll for their {field.param.label}."
+            table.offer(_FIRST_ROLL, text, [roll], owner=who, fleeting=True)
 
 
 def figures(table: Table, who: Character) -> dict[str, int]:
