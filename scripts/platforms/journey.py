@@ -146,7 +146,7 @@ def make_a_character(table, books, phone):
     phone.shows("main", "Level 2")
     phone.tap("Make the character")
     phone.shows("h1", "Ada")
-    assert books.sheet("Ada")["counters"]["AC"]["value"] >= 14
+    assert books.sheet("Ada")["counters"]["AC"]["value"] == 15
 
 
 def fight(books, gm, phone):
