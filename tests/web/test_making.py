@@ -60,13 +60,14 @@ def test_a_cleric_is_made_on_a_phone_and_casts_and_gains_a_level(room, table, fi
     ada = room.open(table.players_link)
     tap(ada, "Make a character", "link")
     ada.get_by_label("Name", exact=True).fill("Ava")
+    tap(ada, "Insight", "checkbox")  # The class regroups these, and the tick must stay.
     tap(ada, "Cleric", "radio")
     expect(ada.get_by_role("spinbutton", name="WIS")).to_have_attribute("placeholder", "15")
     for step in ("Level", "Level", "WIS"):
         tap(ada, f"{step}: one more")
     ada.get_by_role("spinbutton", name="STR").fill("16")
     ada.get_by_label("Armour", exact=True).select_option("Scale Mail")
-    for name in ("Insight", "Medicine", "Shield"):
+    for name in ("Medicine", "Shield"):
         tap(ada, name, "checkbox")
     for shelf, move in (
         ("Simple weapons", "Mace +5 to hit, 1d6+3 bludgeoning"),
@@ -85,6 +86,7 @@ def test_a_cleric_is_made_on_a_phone_and_casts_and_gains_a_level(room, table, fi
     now, checks = counters(fifth, "Ada"), fifth.sheet("Ada")["checks"]
     assert [now[one] for one in ("HP", "AC", "Slot1", "Slot2")] == ["24/24", "17", "4/4", "2/2"]
     assert [checks[one] for one in ("Medicine", "WIS save", "Religion")] == ["+5", "+5", "-1"]
+    assert checks["Insight"] == "+5"
 
     play(fifth, ["hurt Ada 23"])
     ada.get_by_role("link", name="Cure Wounds").click()
