@@ -17,12 +17,13 @@ from boxcars.odds.budget import Budget, check_bits, check_cases
 from boxcars.odds.sums import polynomial
 from boxcars.scripts.solver.sweep.layout import Stop, SweepLayout
 from boxcars.scripts.solver.sweep.machine import SUM_BITS, SweepMachine
-from boxcars.scripts.solver.sweep.measures import Bounds, JointOdds, Measure, sources_read
+from boxcars.scripts.solver.sweep.measures import Bounds, JointOdds, Measure
 from boxcars.scripts.solver.sweep.packing import PackedCounts, mean_bits
 from boxcars.scripts.solver.sweep.program import MachineState
 from boxcars.scripts.solver.sweep.stepping import LONGEST_WEIGHT, STATES, StepRow, StepTable
 from boxcars.scripts.solver.sweep.supplies import OneKind, SupplyMove
 from boxcars.scripts.solver.sweep.views import Batch
+from boxcars.scripts.solver.unrolled import LikeDice
 from boxcars.scripts.values import Anything
 
 _Ways: TypeAlias = dict[int, int]
@@ -35,19 +36,21 @@ _MANY_SUMS = 16
 
 
 def swept(
-    asked: Sequence[Measure], bounds: Sequence[Bounds], batches: Sequence[Batch], budget: Budget
+    asked: Sequence[Measure],
+    bounds: Sequence[Bounds],
+    sources: Sequence[LikeDice],
+    batches: Sequence[Batch],
+    budget: Budget,
 ) -> JointOdds:
     """A value that is at fault stands in its column as a `Refusal`."""
-    sources = list({source: None for one in asked for source in sources_read(one)})
     for weighs in (not any(source.drawn for source in sources), False):
         machine = SweepMachine(asked, bounds, weighs)
         budget.spend(costs.starting_a_sweep(len(machine.program.nodes)))
         scores = list({reading.scores: None for reading in machine.readings if reading.scores})
-        is_brief = machine.closes or all(3 * one.cap <= one.most for one in machine.views.values())
-        if scores and not is_brief and not any(source.parent for source in sources):
-            continue
         layout = SweepLayout(machine, sources, batches, scores, budget)
-        if layout.digits.size * layout.bits <= LONGEST_WEIGHT or not scores:
+        # Sums in the weights pay only where most dice are passed over, all at once.
+        is_brief = machine.closes or any(one.parent for one in sources) or layout.passes_over
+        if not scores or (is_brief and layout.digits.size * layout.bits <= LONGEST_WEIGHT):
             break
     check_bits(layout.bits)
     crossing = _Crossing(machine, layout, budget)

@@ -7,24 +7,12 @@ number as it goes, one value that says so stands for them all.
 from collections.abc import Mapping, Sequence
 
 from boxcars.scripts.functions import FUNCTIONS
-from boxcars.scripts.solver.sweep.measures import Measure
 from boxcars.scripts.solver.sweep.streams import StreamWriter
 from boxcars.scripts.solver.sweep.views import faces_of, sizes_of
-from boxcars.scripts.solver.unrolled import Deferred, deferred, named, sources_of
+from boxcars.scripts.solver.unrolled import Deferred, deferred, sources_of
 from boxcars.scripts.values import Anything
 
 _SIGNS = (">", ">=", "=", "!=", "<", "<=")
-
-
-def ends_read(taken: Sequence[Measure]) -> dict[Measure, Deferred]:
-    """For each measure that is the highest or lowest die of some pool, that end of it."""
-    lone = {one: one.terms[0][1] for one in taken if len(one.terms) == 1 and not one.scores}
-    totals = {one: term.arguments[0] for one, term in lone.items() if named(term, "total")}
-    return {
-        one: end
-        for one, end in totals.items()
-        if one.cap is None and named(end, "highest", "lowest") and end.arguments[1] == 1
-    }
 
 
 def unguessed(

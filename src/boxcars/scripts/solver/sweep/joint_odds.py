@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import product
-from math import prod
+from math import gcd, prod
 from typing import NamedTuple
 
 from boxcars.errors import Refusal, TooLarge
@@ -17,19 +17,21 @@ from boxcars.scripts.solver.sweep.measures import (
     Bounds,
     JointOdds,
     Measure,
+    end_read,
     of_value,
-    only_rises,
     sources_read,
 )
-from boxcars.scripts.solver.sweep.ranks import ranked
+from boxcars.scripts.solver.sweep.narrowing import Batches, Narrowings, all_ways, by_count, by_end
+from boxcars.scripts.solver.sweep.ranks import is_run, ranked
 from boxcars.scripts.solver.sweep.sums import Sums
-from boxcars.scripts.solver.sweep.views import Batch, whole_batch
+from boxcars.scripts.solver.sweep.views import whole_batch
 from boxcars.scripts.solver.unrolled import LikeDice, size_of, with_fallen
 from boxcars.scripts.values import Anything, FallenDice, pool_of
 
 _MOST_ROWS_KEPT = 2_000
 # Working out this many nodes, for all the falls of a few dice, takes as long as starting a sweep.
 _FEW_NODES = 100
+_FEW_COUNTS, _FEW_FACES = 12, 200
 
 
 class GivenOdds(NamedTuple):
@@ -105,43 +107,65 @@ class JointOddsFinder:
         sources = list({source: None for one in measures for source in sources_read(one)})
         self._budget.spend(costs.choosing_a_method(len(measures)))
         check_bits(sum(source.count * (source.total.bit_length() - 1) for source in sources))
-        batches = [whole_batch(one) for one in sources if one.drawn or not one.parent]
-        known = {}
-        for index, (measure, own) in enumerate(zip(measures, bounds, strict=True)):
-            is_known = own and own[0] == own[1] != measure.cap and not measure.terms
-            if own and is_known and (narrowed := _narrowed(batches, measure, own[0])) is not None:
-                batches, known[index] = narrowed, own[0]
-        others = [index for index in range(len(measures)) if index not in known]
-        asked = [measures[index] for index in others]
-        table = self._joint(asked, [bounds[index] for index in others], sources, batches)
-        if table is None:
+        terms = [term for one in measures for _, term in one.terms]
+        if terms and not any(source.parent for source in sources):
+            is_whole = any(type(term) is LikeDice for term in terms) and len(sources) == 1
+            if is_whole or fall_total(sources) * sum(map(size_of, terms)) <= _FEW_NODES:
+                return self._capped(self._listed(measures), measures)
+        try:
+            return self._joint(measures, bounds, sources, _batches(sources))
+        except TooLarge:
+            raise
+        except Refusal:
+            # A function of a face is at fault, but that face may never show.
             return self._capped(self._listed(measures), measures)
-        columns = dict(zip(others, table.columns, strict=True))
-        columns |= {index: [value] * len(table.ways) for index, value in known.items()}
-        return JointOdds([columns[index] for index in range(len(measures))], table.ways)
 
     def _joint(
         self,
         asked: Sequence[Measure],
         bounds: Sequence[Bounds],
         sources: Sequence[LikeDice],
-        batches: Sequence[Batch],
-    ) -> JointOdds | None:
-        """None if it is best to list the falls."""
-        terms = [term for one in asked for _, term in one.terms]
-        if not terms and not any(one.drawn and one.parent for one in sources):
+        batches: Batches,
+    ) -> JointOdds:
+        is_dealt = any(one.drawn and one.parent for one in sources)
+        for at in range(len(asked)) if len(asked) > 1 and not is_dealt else ():
+            others = [*asked[:at], *asked[at + 1 :]]
+            if (found := _narrowed(asked[at], bounds[at], others, sources, batches)) is not None:
+                return self._by_value(at, found, others, [*bounds[:at], *bounds[at + 1 :]], sources)
+        if not is_dealt and not any(one.terms for one in asked):
             return Sums(asked, sources, batches, self._kernels).table()
-        if not any(source.parent for source in sources):
-            is_whole = any(type(term) is LikeDice for term in terms) and len(sources) == 1
-            if is_whole or fall_total(sources) * sum(map(size_of, terms)) <= _FEW_NODES:
-                return None
-        try:
-            table = ranked(asked[0], batches, self._kernels) if len(asked) == 1 else None
-            return self._capped(table or swept(asked, bounds, batches, self._budget), asked)
-        except TooLarge:
-            raise
-        except Refusal:
-            return None  # A function of a face is at fault, but that face may never show.
+        table = ranked(asked[0], batches, self._kernels) if len(asked) == 1 else None
+        return self._capped(table or swept(asked, bounds, sources, batches, self._budget), asked)
+
+    def _by_value(
+        self,
+        at: int,
+        cases: Narrowings,
+        others: Sequence[Measure],
+        bounds: Sequence[Bounds],
+        sources: Sequence[LikeDice],
+    ) -> JointOdds:
+        """The table for each value of one measure, whose column goes `at` that place."""
+        parts = [(value, *pair) for value, own in cases.items() for pair in own.items()]
+        parts = [part for part in parts if part[2] and all_ways(part[1])]
+        if len(parts) > 1:
+            # With bounds, a table would leave out some ways, and could not be scaled.
+            bounds = [None] * len(bounds)
+        tables = {
+            dice: self._joint(others, bounds, sources, dice) for dice in {one[1] for one in parts}
+        }
+        if len(parts) == 1:
+            columns, ways = tables[parts[0][1]]
+            return JointOdds([*columns[:at], [parts[0][0]] * len(ways), *columns[at:]], ways)
+        summed = ChanceSums(self._budget)
+        for value, dice, times in parts:
+            columns, ways = tables[dice]
+            common = gcd(whole := all_ways(dice), total := sum(ways))
+            keys = zip(*columns[:at], [value] * len(ways), *columns[at:], strict=True)
+            factor = times * whole // common
+            summed.add(keys, [way * factor for way in ways], total // common, 2 + len(columns))
+        found = {key: way for key, way in summed.ways.items() if way}
+        return JointOdds(list(zip(*found, strict=True)), list(found.values()))
 
     def _capped(self, table: JointOdds, measures: Sequence[Measure]) -> JointOdds:
         """With no two rows alike."""
@@ -161,9 +185,10 @@ class JointOddsFinder:
         """Every way that the dice can fall, which fits any measure."""
         sources = list({source: None for one in measures for source in sources_read(one)})
         if any(source.parent for source in sources):
-            batches = [whole_batch(one) for one in sources if one.drawn or not one.parent]
             wholes = list(map(of_value, sources))
-            hands, ways = swept(wholes, [None] * len(wholes), batches, self._budget)
+            hands, ways = swept(
+                wholes, [None] * len(wholes), sources, _batches(sources), self._budget
+            )
             cases = list(zip(*hands, strict=True))
         else:
             each = [_every_fall(source, self._budget) for source in sources]
@@ -209,25 +234,25 @@ def _values(measure: Measure, cases: Sequence[dict[Anything, FallenDice]]) -> li
     return found
 
 
-def _narrowed(batches: Sequence[Batch], measure: Measure, value: int) -> list[Batch] | None:
-    """The dice as they must be for a sum to have this value, if each is still free of the rest."""
-    scores = dict(measure.scores)
-    if any(one.parent for one in scores) or any(one.source.parent for one in batches):
-        return None
-    own = [batch for batch in batches if batch.source in scores]
-    if not only_rises(measure.scores) or (value and len(own) > 1):
-        return None
-    found = [batch for batch in batches if batch.source not in scores]
-    for source, size, ways in own:
-        score_of = dict(zip(source.faces, scores[source], strict=True)).__getitem__
-        each = [sum(map(score_of, hand)) for hand in source.hands]
-        if value and len(set(each) - {0}) > 1:
-            return None
-        scoring = value // max(each)
-        for dice, scored in ((scoring, True), (size - scoring, False)):
-            some = [way * (bool(score) is scored) for way, score in zip(ways, each, strict=True)]
-            found += [Batch(source, dice, some)] * bool(dice)
-    return found
+def _batches(sources: Sequence[LikeDice]) -> Batches:
+    return tuple([whole_batch(one) for one in sources if one.drawn or not one.parent])
+
+
+def _narrowed(
+    measure: Measure,
+    bounds: Bounds,
+    others: Sequence[Measure],
+    sources: Sequence[LikeDice],
+    batches: Batches,
+) -> Narrowings | None:
+    """The dice for each value of the measure, if the others are then easy, or it has one value."""
+    terms = [term for one in others for _, term in one.terms]
+    if not measure.terms:
+        is_ranked = len(others) == 1 and terms and not end_read(others[0]) and is_run(others[0])
+        return by_count(measure, bounds, batches, _FEW_COUNTS if is_ranked else 1)
+    is_easy = not terms or any(one.parent for one in sources)
+    is_short = sum([len(one.faces) for one in sources]) <= _FEW_FACES
+    return by_end(measure, bounds, batches) if is_easy and is_short else None
 
 
 def fall_total(sources: Sequence[LikeDice]) -> int:

@@ -63,6 +63,8 @@ class SweepLayout:
         bits = [
             log2(comb(n, b.size) or 1) if b.source.drawn else b.size * log2(n) for b, n in totals
         ]
+        counts, caps = [b.size for b in batches], [node.cap for node in machine.views.values()]
+        self.passes_over = _are_many(counts, max(caps, default=0), len(self.stops))
         self.bits = 8 * int(sum(bits) / 8 + 1.25)
 
     def _lanes(self) -> list[list[int]]:

@@ -78,6 +78,14 @@ def linked(measures: Iterable[Measure]) -> list[tuple[set[LikeDice], list[Measur
     return groups
 
 
+def end_read(measure: Measure) -> Deferred | None:
+    """If the measure is the highest or the lowest die of some pool, that end of it."""
+    ((factor, term), *others) = measure.terms or [(0, None)]
+    end = term.arguments[0] if factor == 1 and named(term, "total") else None
+    is_end = not others and not measure.scores and named(end, "highest", "lowest")
+    return end if end and is_end and end.arguments[1] == 1 else None
+
+
 def only_rises(scores: Scores) -> bool:
     return all(min(each) >= 0 for _, each in scores)
 

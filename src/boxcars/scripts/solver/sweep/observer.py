@@ -17,6 +17,7 @@ from boxcars.scripts.solver.sweep.measures import (
     Bounds,
     Measure,
     Parts,
+    end_read,
     linked,
     of_value,
     parts_of,
@@ -27,6 +28,7 @@ from boxcars.scripts.solver.unrolled import (
     LikeDice,
     family_of,
     is_asked,
+    is_pool,
     named,
     size_of,
     sources_of,
@@ -69,7 +71,7 @@ class Observer:
         self, rows: Rows, slots: Sequence[int], unrolled: Collection[int]
     ) -> Iterator[Rows]:
         """The rows with a value in each of `slots`. Pools may wait in the columns `unrolled`."""
-        every = {*slots, *unrolled}
+        every, rows = {*slots, *unrolled}, _untangled(rows, slots)
         values = {slot: set(rows.columns[slot]) for slot in slots}
         slots = [slot for slot in slots if any(map(is_asked, values[slot]))]
         for slot in slots:
@@ -101,7 +103,8 @@ class Observer:
                     yield from (self._alike(alike, slots) for alike in some.split(keys))
 
     def _unguessed(self, rows: Rows, slot: int) -> Anything:
-        if not (ends := guesses.ends_read(taken_in(rows))):
+        ends = {one: end for one in taken_in(rows) if one.cap is None and (end := end_read(one))}
+        if not ends:
             return None
         cases = set(zip(*[rows.columns[key] for key in (slot, *ends)], strict=True))
         values, *numbers = zip(*cases, strict=True)
@@ -286,6 +289,19 @@ class Observer:
                 scale *= whole // gcd(whole, rest)
         ways = [way * scale // whole for way, whole in zip(rows.ways, sums, strict=True)]
         return Rows(rows.columns, ways, rows.total * scale // odds.kept, rows.may_repeat)
+
+
+def _untangled(rows: Rows, slots: Sequence[int]) -> Rows:
+    """Dice that have been read together bring no others. Their count is read instead."""
+    hard = [one for one in taken_in(rows) if one.terms and not end_read(one)]
+    if not (sources := {source for one in hard for source in sources_read(one)}):
+        return rows
+    columns = dict(rows.columns)
+    for slot in slots:
+        unread = {one: one.arguments[0] for one in set(columns[slot]) if named(one, "unread")}
+        counts = {k: v for k, v in unread.items() if not is_pool(v) and sources & {*sources_of(v)}}
+        columns[slot] = list(map(counts.get, columns[slot], columns[slot]))
+    return Rows(columns, rows.ways, rows.total, rows.may_repeat)
 
 
 def _capped_last(measure: Measure) -> tuple[bool, int]:

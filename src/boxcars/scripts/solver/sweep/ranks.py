@@ -45,6 +45,13 @@ def ranked(measure: Measure, batches: Sequence[Batch], kernels: Kernels) -> Join
     return JointOdds([[value - fixed for value in found.values]], found.ways)
 
 
+def is_run(measure: Measure) -> bool:
+    """Whether it is likely to be one that is `ranked`."""
+    chains = [_keeps(term) for _, term in measure.terms]
+    is_one_end = len(chains) == 1 and not measure.scores
+    return (is_one_end or bool(measure.scores)) and all(view for view, _ in chains)
+
+
 def _keeps(term: Anything) -> tuple[DieView | None, list[Keep]]:
     pool, keeps = term.arguments[0] if named(term, "total") else None, list[Keep]()
     while named(pool, *ENDS):

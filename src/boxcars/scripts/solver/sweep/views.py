@@ -35,7 +35,7 @@ class Batch(NamedTuple):
 
     source: LikeDice
     size: int
-    ways: Sequence[int]
+    ways: tuple[int, ...]
 
 
 def whole_batch(source: LikeDice) -> Batch:
