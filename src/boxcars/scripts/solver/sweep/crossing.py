@@ -13,12 +13,12 @@ from typing import TypeAlias
 
 from boxcars.errors import Refusal, TooLarge
 from boxcars.odds import costs, gmp
-from boxcars.odds.budget import Budget, check_bits, check_cases
+from boxcars.odds.budget import Budget, check_bits, check_cases, too_slow
 from boxcars.odds.sums import polynomial
 from boxcars.scripts.solver.sweep.layout import Stop, SweepLayout
 from boxcars.scripts.solver.sweep.machine import SUM_BITS, SweepMachine
 from boxcars.scripts.solver.sweep.measures import Bounds, JointOdds, Measure
-from boxcars.scripts.solver.sweep.packing import PackedCounts, mean_bits
+from boxcars.scripts.solver.sweep.packing import PackedCounts, mean_bits, paced
 from boxcars.scripts.solver.sweep.program import MachineState
 from boxcars.scripts.solver.sweep.stepping import LONGEST_WEIGHT, STATES, StepRow, StepTable
 from boxcars.scripts.solver.sweep.supplies import OneKind, SupplyMove
@@ -54,9 +54,15 @@ def swept(
             break
     check_bits(layout.bits)
     crossing = _Crossing(machine, layout, budget)
+    dice, cost = sum([batch.size for batch in batches]), inf
     for place, stop in enumerate(layout.stops):
+        before, last = budget.left, cost
         if crossing.ways:
             crossing.cross(place, stop)
+        # If faces are getting dearer, and no state will be settled, the rest may be hopeless.
+        cost, later = before - budget.left, min(len(layout.stops) - 2, dice) - place
+        if cost >= last and place > 1 and not machine.closes and cost * later > budget.left:
+            raise too_slow()
     return crossing.table([scores.index(r.scores) if r.scores else None for r in machine.readings])
 
 
@@ -120,10 +126,11 @@ class _Crossing:
         }
         ways, strays = dict[int, int](), dict[int, int]()
         for key, weight in self.ways.items():
-            to = key + moved[key // stride % STATES]
-            ways[to] = ways.get(to, 0) + weight
-            if to != key:
-                strays[key], strays[to] = weight, strays.get(to, 0) - weight
+            first = key + moved[key // stride % STATES]
+            ways[first] = ways.get(first, 0) + weight
+            for own, share in ((key, weight), (first, -weight)) if first != key else ():
+                if (to := self._steps.passed_over(own)) is not None:
+                    strays[to] = strays.get(to, 0) + share
         return ways, strays
 
     def _choose_a_form(self, place: int) -> None:
@@ -179,15 +186,6 @@ class _Crossing:
                 outer[index] = outer[index] if some is _STILL else some
         return dict(zip(lefts, map(list, zip(outer, inner, strict=True)), strict=True))
 
-    def _ready(self, ways: _Ways, moves: _Moves) -> tuple[list[int], list[int], dict[int, StepRow]]:
-        """Each key's state and what it has left, and each state's row, once all is paid for."""
-        lefts = [key % self._stride for key in ways]
-        states = [key // self._stride % STATES for key in ways]
-        size_of = {left: len(outer) * len(inner) for left, (outer, inner) in moves.items()}
-        bits = mean_bits(ways)
-        self._budget.spend(costs.crossing(sum(map(size_of.__getitem__, lefts)), bits, len(ways)))
-        return states, lefts, self._rows(states, lefts, moves)
-
     def _rows(
         self, states: Sequence[int], lefts: Sequence[int], moves: _Moves
     ) -> dict[int, StepRow]:
@@ -207,9 +205,16 @@ class _Crossing:
     def _one_by_one(self, place: int, ways: _Ways, strays: _Ways) -> _Ways:
         stride, after = self._stride, dict[int, int]()
         moves = self._moves(place, list({key % stride for key in ways}))
-        states, lefts, rows = self._ready(ways, moves)
+        lefts, states = [key % stride for key in ways], [key // stride % STATES for key in ways]
+        size_of = {left: len(outer) * len(inner) for left, (outer, inner) in moves.items()}
+        check_cases(max(size_of.values()))
+        cost = costs.crossing(sum(map(size_of.__getitem__, lefts)), mean_bits(ways), len(ways))
+        cases = paced(
+            list(zip(ways, ways.values(), states, lefts, strict=True)), cost, self._budget
+        )
+        rows = self._rows(states, lefts, moves)
         get, lift = after.get, -self._steps.lowest_shift
-        for (key, weight), state, left in zip(ways.items(), states, lefts, strict=True):
+        for key, weight, state, left in cases:
             row, (outer, inner), outside = rows[state], moves[left], key - left - state * stride
             for first, reached, factor in outer:
                 part, base = weight if factor == 1 else weight * factor, outside + reached

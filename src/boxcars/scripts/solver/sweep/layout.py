@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from math import comb, log2
+from math import comb, gcd, log2
 from typing import NamedTuple, TypeVar
 
 from boxcars.odds import costs, gmp
@@ -23,10 +23,14 @@ T = TypeVar("T")
 
 
 class Stop(NamedTuple):
-    """One place of a sweep: what the machine sees of its face, and which views have then ended."""
+    """One place of a sweep: what the machine sees of its face, and which views have then ended.
+
+    What is added to the outside sums must then be taken `scale` times.
+    """
 
     look: tuple[Anything, ...]
     phase: tuple[bool, ...]
+    scale: int = 1
 
 
 class SweepLayout:
@@ -96,7 +100,14 @@ class SweepLayout:
                     self._places[index][face] = places[look]
         pairs = zip(self._places, shown, strict=True)
         lasts = [max(map(places.__getitem__, own), default=-1) for places, own in pairs]
-        return [Stop(one, tuple([at >= last for last in lasts])) for at, one in enumerate(looks)]
+        return [self._stop(one, [at >= last for last in lasts]) for at, one in enumerate(looks)]
+
+    def _stop(self, look: tuple[Anything, ...], phase: Sequence[bool]) -> Stop:
+        """Faces that differ only in their worth can share their steps."""
+        worths = self._machine.worths
+        if (scale := gcd(*[look[at] for at in worths])) > 1:
+            look = tuple([one // scale if at in worths else one for at, one in enumerate(look)])
+        return Stop(look, tuple(phase), scale or 1)
 
     def supplied(self) -> list[DiceSupply]:
         found: list[DiceSupply] = []
@@ -128,7 +139,9 @@ class SweepLayout:
     def _is_even(self, dice: supplies.OneKind) -> bool:
         """Whether every face is like every other."""
         ways = [way for _, way in dice.faces.values()]
-        is_alike = len(set(dice.faces.values())) == 1 == len({one.look for one in self.stops})
+        is_alike = (
+            len(set(dice.faces.values())) == 1 == len({(one.look, one.scale) for one in self.stops})
+        )
         return is_alike and len(ways) == len(self.stops) and sum(ways) == dice.total
 
     def _cards(self, hands: Sequence[Batch]) -> DiceSupply:
@@ -146,7 +159,7 @@ class SweepLayout:
                 cards[tuple([_trail(self._marks[one.source][at][1]) for one in hands])] += copies
         die = {card[0]: copies for card, copies in cards.items()}
         if len(hands) == 1 and supplies.OneKind.fits(die):
-            return supplies.OneKind(die, hands[0].size, drawn=True)
+            return supplies.OneKind(die, hands[0].size, True, self._budget)
         before = [family_of(hand.source)[:-1] for hand in hands]
         after = [[at for at, one in enumerate(hands) if one.source in own] for own in before]
         sizes = [hand.size for hand in hands]
@@ -173,7 +186,7 @@ class SweepLayout:
         if _are_many(sizes, cap, 0 if self._machine.closes else len(self.stops)):
             return supplies.ManyKinds(dice, enough, self._emit_bits, self._budget)
         if len(dice) == 1 and supplies.OneKind.fits(dice[0][0]):
-            return supplies.OneKind(*dice[0], drawn=False)
+            return supplies.OneKind(*dice[0], False, self._budget)
         if not self._machine.upward or not emits:
             return supplies.ManyKinds(dice, None, self._emit_bits, self._budget)
         last = len(self.stops) - 1

@@ -26,11 +26,15 @@ SUM_BITS = 100
 
 
 class _Amount(NamedTuple):
-    """What a face adds to a sum. All faces together add from `low` to `high`."""
+    """What a face adds to a sum. All faces together add from `low` to `high`.
+
+    It may be in proportion to what is seen of the face at one `look`.
+    """
 
     node: StepNode
     low: int
     high: int
+    look: int | None = None
 
 
 class ValueRecipe(NamedTuple):
@@ -48,6 +52,7 @@ class ValueRecipe(NamedTuple):
 class SweepMachine(StreamWriter):
     """`span` is about how many values the outside sum with digit 0 takes.
 
+    The outside sums are in proportion to the looks at `worths`, if there are any.
     States with the same `summary` at a look step alike, unless no die shows the face.
     """
 
@@ -73,6 +78,8 @@ class SweepMachine(StreamWriter):
             reading._replace(digit=order.index(one)) if one in order else reading
             for one, reading in zip(asked, readings, strict=True)
         ]
+        looks = {amount.look for own in self._outside.values() for amount in own}
+        self.worths = set[int]() if None in looks else {look for look in looks if look is not None}
         self.program.find_caps()
         self.summary = self._walks.summary()
         self.closes = all(node.closes for node in self.program.nodes if node.is_result)
@@ -131,7 +138,7 @@ class SweepMachine(StreamWriter):
             worth = self.program.at_face(lambda face: worths.get(face, 0))
             node = self.program.node(f"{{0}} * {worth}", [stream.node])
         low, high = (size * end([0, *worths.values()]) for end in (min, max))
-        return _Amount(node, low, high)
+        return _Amount(node, low, high, None if stream.is_sets else len(self.program.looks) - 1)
 
     def _of_scores(self, scores: Scores) -> list[_Amount]:
         """Sources that agree on what each face scores are read as one view."""
@@ -291,8 +298,15 @@ class SweepMachine(StreamWriter):
         )
         tidy, kept_name = self.program.constant(pool_of), self.program.constant(kept)
         grown = f"{tidy}({held} + {node.name})[{kept_name}]"
+        if counted == [streams[0].node] == [one.node for one in streams] and _is_in_order(*streams):
+            both = (held, node.name) if self.upward else (node.name, held)
+            grown = f"({' + '.join(both)})[{kept_name}]"
         node.updates = [f"{held}_next = {grown} if {node.name} else {held}"]
         pools[value] = state_part(held)
+
+
+def _is_in_order(stream: Stream) -> bool:
+    return all(set(stream.change(face)) <= {face} for face in stream.faces)
 
 
 def _is_widest(end: Anything) -> bool:

@@ -287,9 +287,9 @@ def direction_of(measures: Iterable[Measure]) -> bool:
         if type(value) is not Deferred:
             continue
         if value.name == "beats" or (value.name.startswith("by_") and not value.arguments[0].adds):
-            burden[value.name != "by_face"] *= 1e9
+            burden[value.name != "by_face"] *= 1e30
         elif value.name == "compared" and not sizes_of(value.arguments[1])[0]:
-            burden[True] *= 1e6
+            burden[True] *= 1e9
         elif value.name in ENDS and not named(per_die(value.arguments[0])[0], "sets", "widest"):
             with suppress(Refusal):
                 burden[value.name.endswith("highest")] *= min(burdens(value, is_last))
@@ -301,10 +301,12 @@ def direction_of(measures: Iterable[Measure]) -> bool:
 
 def burdens(end: Deferred, is_last: bool) -> tuple[float, float]:
     """For a sweep that comes to this end of a pool last: to remember its dice, or to count."""
-    (pool, amount), remembering = end.arguments, 1e6
+    (pool, amount), remembering = end.arguments, 1e7
     least, most = sizes_of(pool)
     if is_last and not end.name.startswith("drop"):
-        remembering, faces = 1, len(faces_of(pool))
+        faces = len(faces_of(pool))
+        # Each hand in mind goes with each weight of the faces whose dice were passed over.
+        remembering = faces / 2 * (amount + 1) ** 2 * len(unrolled.sources_of(pool)) ** 2
         for kept in range(min(amount, 20)):
             remembering *= (faces / 2 + kept) / (kept + 1)
-    return remembering, max(2, most * most / 4 / (amount + 1)) if least == most else 1e7
+    return remembering, max(2, most * most * 0.7) if least == most else 1e8

@@ -4,16 +4,20 @@ Placing one more die on a face is then a shift of that number, for all the count
 holds its ways times the factorial of each count, so that no step needs a binomial.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import compress, islice
 from math import factorial, lgamma, log, log2, prod
 from operator import mul
+from typing import TypeVar
 
 from boxcars.odds import costs
 from boxcars.odds.budget import Budget
 from boxcars.odds.sums import polynomial
 from boxcars.scripts.solver.sweep.stepping import STATES, StepTable
 from boxcars.scripts.solver.sweep.supplies import OneKind
+
+T = TypeVar("T")
+_LONG_WORK = 3e7
 
 
 class PackedCounts:
@@ -107,12 +111,12 @@ class PackedCounts:
             firsts = [first + n * own for first in firsts for n in range(dice + 1)]
         emits = [first + n * emit for n in range(most + 1) for first in firsts]
         bits = mean_bits(ways)
-        self._budget.spend(costs.crossing_packed(len(ways) * len(emits), bits, len(ways)))
+        cost = costs.crossing_packed(len(ways) * len(emits), bits, len(ways))
         factors = [(n, way + 1 - n if drawn else way) for n in range(1, most + 2)]
         after, slots = dict(strays), self.slots
         get = after.get
         steps.prepare(emits)
-        for key, packed in ways.items():
+        for key, packed in paced(list(ways.items()), cost, self._budget):
             left = most if mask else min(most, (packed.bit_length() - 1) // shift)
             state = key // slots % STATES
             base, row = key - state * slots, steps.row(state, emits[: (left + 1) * len(firsts)])
@@ -135,6 +139,20 @@ class PackedCounts:
                     if dice != 1:
                         part //= dice
         return after
+
+
+def paced(cases: Sequence[T], cost: float, budget: Budget) -> Iterable[T]:
+    """Long work is paid for a piece at a time, so that the clock and the memory are looked at."""
+    if cost < _LONG_WORK or cost > budget.left:
+        budget.spend(cost)
+        return cases
+
+    def pieces(size: int) -> Iterator[T]:
+        for start in range(0, len(cases), size):
+            budget.spend(cost * len(piece := cases[start : start + size]) / len(cases))
+            yield from piece
+
+    return pieces(int(len(cases) * _LONG_WORK / cost) + 1)
 
 
 def mean_bits(ways: Mapping[int, int]) -> float:

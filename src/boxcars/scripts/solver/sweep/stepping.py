@@ -13,6 +13,8 @@ from boxcars.scripts.values import Anything
 
 # For each emit that can happen: the key that it leads to, and how far it shifts a weight.
 StepRow: TypeAlias = dict[int, tuple[int, int] | None]
+# The next state's share of a key, and what is added to the first outside sum and to the others.
+_Step: TypeAlias = tuple[int, int, int]
 STATES = 4_000_037
 LONGEST_WEIGHT = 600_000
 
@@ -42,16 +44,19 @@ class StepTable:
         self.states: list[Anything] = [machine.program.start()]
         self.settled: set[int] = set()
         self.unit = self.lowest_shift = 0
+        self._has_faults = False
         self._stop = Stop((), (False,) * 99)
         self._numbers: dict[Anything, int] = {self.states[0]: 0}
 
     def meet(self, stop: Stop, unit: int) -> None:
         if stop.phase != self._stop.phase:
             self._tidied = _Tidied(lambda state: self._number(self._tidy(state, stop.phase)))
+        if stop[:2] != self._stop[:2]:
+            self._steps: dict[int, dict[int, _Step]] = {}
+            self._effects: dict[int, Anything] = {}
         if stop != self._stop or unit != self.unit:
             self._stop, self.unit, self.lowest_shift = stop, unit, 0
             self._rows: dict[int, StepRow] = {}
-            self._effects: dict[int, Anything] = {}
 
     def _number(self, found: tuple[Anything, bool] | None) -> int:
         if not found:
@@ -74,19 +79,34 @@ class StepTable:
             row = self._rows[state] = {}
         elif not (emits := [emit for emit in emits if emit not in row]):
             return row
-        effects = list(map(self._effects.__getitem__, emits))
-        distinct = list(set(effects)) if len(effects) > 8 else effects
-        self._budget.spend(self._each * (len(distinct) + 4))
-        steps = self._safely(self._steps_of, distinct, self.states[state], self._tidied)
-        try:
-            entries = self._entries(steps)
-        except TypeError:
-            ended = [(self._number((one, True)), 0, 0) for one in steps if type(one) is not tuple]
-            entries = self._entries([s if type(s) is tuple else ended.pop(0) for s in steps])
-        if distinct is not effects:
-            entries = list(map(dict(zip(distinct, entries, strict=True)).__getitem__, effects))
-        row.update(zip(emits, entries, strict=True))
+        known = self._steps.setdefault(state, {})
+        if new := [emit for emit in emits if emit not in known] if known else emits:
+            steps = self._stepped(state, list(map(self._effects.__getitem__, new)))
+            known.update(zip(new, steps, strict=True))
+        if not new or new is not emits:
+            self._budget.spend(costs.products(3 * len(emits) + 20))
+            steps = list(map(known.__getitem__, emits))
+        row.update(zip(emits, self._entries(steps), strict=True))
         return row
+
+    def _stepped(self, state: int, effects: list[Anything]) -> list[_Step]:
+        distinct = list(set(effects)) if len(effects) > 8 else effects
+        self._budget.spend(self._each * (len(distinct) + 4) + 300 * len(effects))
+        steps = self._safely(self._steps_of, distinct, self.states[state], self._tidied)
+        if self._has_faults:
+            steps = [s if type(s) is tuple else (self._number((s, True)), 0, 0) for s in steps]
+        if distinct is effects:
+            return steps
+        return list(map(dict(zip(distinct, steps, strict=True)).__getitem__, effects))
+
+    def passed_over(self, key: int) -> int | None:
+        """Where the key leads if no die shows the face."""
+        state = key // self._stride % STATES
+        if len(self.states[state]) == 1:
+            return key
+        self.prepare([0])
+        entry = self.row(state, [0])[0]
+        return entry and key - state * self._stride + entry[0]  # type: ignore[return-value]
 
     def _safely(
         self, function: Callable[..., list[Anything]], cases: list[Anything], *first: object
@@ -100,19 +120,25 @@ class StepTable:
                 return [self._safely(function, [case], *first)[0] for case in cases]
             for one in (cases[0], fault):
                 if isinstance(one, Refusal):
+                    self._has_faults = True
                     return [one]
             raise
 
-    def _entries(self, steps: list[tuple[int, int, int]]) -> list[tuple[int, int] | None]:
-        scale, unit, slot = STATES * self._stride, self.unit, self._slot
+    def _entries(self, steps: list[_Step]) -> list[tuple[int, int] | None]:
+        scale, unit, slot = self._stop.scale, self.unit, self._slot
+        stride = STATES * self._stride
         if not unit:
-            return [(to + (near + far) * scale, 0) if to >= 0 else None for to, near, far in steps]
-        found: list[tuple[int, int] | None] = []
-        for to, near, far in steps:
-            slots = near // unit if abs(near // unit * slot) < LONGEST_WEIGHT else 0
-            found.append(
-                (to + (near - slots * unit + far) * scale, slots * slot) if to >= 0 else None
-            )
-            if slots * slot < self.lowest_shift and to >= 0:
-                self.lowest_shift = slots * slot
-        return found
+            stride *= scale
+            return [(to + (near + far) * stride, 0) if to >= 0 else None for to, near, far in steps]
+        shares = {}
+        for near in {step[1] for step in steps}:
+            slots = near * scale // unit
+            slots = slots if abs(slots * slot) < LONGEST_WEIGHT else 0
+            shares[near] = (near * scale - slots * unit) * stride, slots * slot
+            self.lowest_shift = min(self.lowest_shift, slots * slot)
+        stride *= scale
+        return [
+            (to + far * stride + share[0], share[1]) if to >= 0 else None
+            for to, near, far in steps
+            for share in [shares[near]]
+        ]

@@ -13,7 +13,7 @@ from operator import itemgetter, le, sub
 from typing import TypeAlias
 
 from boxcars.odds import costs
-from boxcars.odds.budget import Budget
+from boxcars.odds.budget import Budget, check_cases
 from boxcars.odds.falls import power
 
 # The emit that one die adds at each place where it shows, in the order of the sweep.
@@ -36,7 +36,7 @@ class DiceSupply(ABC):
     places: Collection[int]
 
     @abstractmethod
-    def moves(self, place: int, lefts: Iterable[int]) -> dict[int, list[SupplyMove]]:
+    def moves(self, place: int, lefts: Collection[int]) -> dict[int, list[SupplyMove]]:
         """Pass one of its places."""
 
     @abstractmethod
@@ -47,7 +47,8 @@ class DiceSupply(ABC):
 class OneKind(DiceSupply):
     """Like dice that each show at one place, or a hand of cards. It counts those placed so far."""
 
-    def __init__(self, die: Mapping[Trail, int], count: int, drawn: bool) -> None:
+    def __init__(self, die: Mapping[Trail, int], count: int, drawn: bool, budget: Budget) -> None:
+        self._budget = budget
         self.count, self.drawn, self.size, self.ends_empty = count, drawn, count + 1, True
         self.places = self.faces = {
             trail[0][0]: (trail[0][1], die[trail]) for trail in die if trail
@@ -65,9 +66,10 @@ class OneKind(DiceSupply):
         self.rest -= way
         return emit, way, min(way, self.count) if self.drawn else self.count
 
-    def moves(self, place: int, lefts: Iterable[int]) -> dict[int, list[SupplyMove]]:
+    def moves(self, place: int, lefts: Collection[int]) -> dict[int, list[SupplyMove]]:
         emit, way, most = self.passed(place)
         room = self.rest if self.drawn or not self.rest else self.count
+        _pay(len(lefts) * (most / 2 if room else 1), self.count, self._budget)
         each = [comb(way, n) if self.drawn else way**n for n in range(most + 1)]
         found = {}
         for placed in lefts:
@@ -105,7 +107,7 @@ class InOrder(DiceSupply):
             return [(n, more, ways * comb(self._way, n)) for n, more, ways in options]
         return [(n, more, ways * comb(dice, n) * self._way**n) for n, more, ways in options]
 
-    def moves(self, place: int, lefts: Iterable[int]) -> dict[int, list[SupplyMove]]:
+    def moves(self, place: int, lefts: Collection[int]) -> dict[int, list[SupplyMove]]:
         numbers, found = {(0, 0, 0): self.size - 1}, {}
         for left in lefts:
             dice = self._lefts[left][0]
@@ -183,7 +185,7 @@ class ManyKinds(DiceSupply):
             found *= self._powers[pair]
         return found
 
-    def moves(self, place: int, lefts: Iterable[int]) -> dict[int, list[SupplyMove]]:
+    def moves(self, place: int, lefts: Collection[int]) -> dict[int, list[SupplyMove]]:
         counts = {left: self._counts(left) for left in lefts}
         used = {index for own in counts.values() for index, _ in own}
         self._budget.spend(costs.values(sum([3 + len(self._listed[at]) / 2 for at in used])))
@@ -241,6 +243,12 @@ class ManyKinds(DiceSupply):
         return found
 
 
+def _pay(moves: float, dice: int, budget: Budget) -> None:
+    """For moves that each need a binomial of up to so many dice."""
+    check_cases(moves)
+    budget.spend(costs.products(2 * moves, 3 * dice, dice))
+
+
 def _branches(kind: _Kind, place: int) -> dict[int, dict[Trail, int]]:
     """For each emit at the place, what the die may do after it."""
     found: dict[int, dict[Trail, int]] = {}
@@ -276,6 +284,11 @@ class _Split:
             while len(shown) <= count and shown[-1]:
                 shown.append(self._supply.times(shown[-1], self._showing, self._limit))
             unit, way = self._passing or (0, 0)
+            _pay(
+                sum(map(len, shown)) if way else 1,
+                count * (len(shown) > count),
+                self._supply._budget,
+            )
             for dice in range(0 if way else count, min(count + 1, len(shown))):
                 rest, factor = unit * (count - dice), comb(count, dice) * power(way, count - dice)
                 for key, own in shown[dice].items():
@@ -309,7 +322,7 @@ class Backwards(DiceSupply):
         }
         self._closings = {0: sum([ways[left] * closings[left] for left in first])}
 
-    def moves(self, place: int, lefts: Iterable[int]) -> dict[int, list[SupplyMove]]:
+    def moves(self, place: int, lefts: Collection[int]) -> dict[int, list[SupplyMove]]:
         self._closings, moves = self._reaching.pop(place), self._moves.pop(place)
         return {left: moves[left] for left in lefts}
 
@@ -365,7 +378,7 @@ class Deal(DiceSupply):
                             own[key + mark] = own.get(key + mark, 0) + ways * way
         return found
 
-    def moves(self, place: int, lefts: Iterable[int]) -> dict[int, list[SupplyMove]]:
+    def moves(self, place: int, lefts: Collection[int]) -> dict[int, list[SupplyMove]]:
         draws, shift, mask = self._draws(place), place * self._emit_bits, (1 << self._emit_bits) - 1
         numbers, found = dict[tuple[tuple[int, ...], int], int](), {}
         options: dict[tuple[int, ...], list[tuple[tuple[int, ...], int, int]]] = {}

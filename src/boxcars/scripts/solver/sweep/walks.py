@@ -1,6 +1,7 @@
 """The nodes for `by_face`, which run the script's own step."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from boxcars.scripts.solver.sweep.program import (
@@ -12,7 +13,7 @@ from boxcars.scripts.solver.sweep.program import (
 )
 from boxcars.scripts.solver.sweep.streams import StreamWriter
 from boxcars.scripts.solver.sweep.views import view_of
-from boxcars.scripts.solver.unrolled import Deferred, less_tallies, named
+from boxcars.scripts.solver.unrolled import Deferred, FaceStep, less_tallies, named
 from boxcars.scripts.values import Anything, names_in
 
 Summary = Callable[[MachineState, Sequence[Anything]], Anything]
@@ -79,10 +80,15 @@ class Walks:
         )
 
     def summary(self) -> Summary | None:
-        """Only if one walk is all the state, and any die that shows takes it a step."""
+        """Only if there is a walk that takes a step whenever any die shows."""
         for (walk, _), (node, _, look) in self._walks.items():
-            is_all = len(self._program.start()) == len(node.memory) == 1
             is_direct = all(view and not view.fixed for view in map(view_of, walk.arguments[2:]))
-            if is_all and is_direct and set(node.inputs) == set(self._writer.views.values()):
-                return lambda state, seen: walk.arguments[0].summary(state[0], seen[look])
+            if node.memory and is_direct and set(node.inputs) == set(self._writer.views.values()):
+                return partial(_summary, walk.arguments[0], int(next(iter(node.memory))[1:]), look)
         return None
+
+
+def _summary(
+    step: FaceStep, at: int, look: int, state: MachineState, seen: Sequence[Anything]
+) -> Anything:
+    return step.summary(state[at], seen[look]), state[:at], state[at + 1 :]
