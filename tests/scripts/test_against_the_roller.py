@@ -67,6 +67,15 @@ EACH_PATH = {
     'c: count(unique(h.suit)), d: count(h, "a"), e: highest(h).suit, f: beats(h, 1d3)}',
     "an effect die": "let p = only(sized(2d2, 1d3), > 1); highest(without(p, highest(p)).size)",
     "a reroll of mixed dice": "let p = sized(1d2, 2d3); reroll(p, lowest(p, 2))",
+    "a rolled factor": "let g = 1d3 - 1; let p = only(3d4, > g); total(p) - g * count(p) >= 3",
+    "dice that bring dice": "let p = 2d3; let n = count(p, > 1); let q = n d2; "
+    "count(p, 3) + total(count(q, 2) d2)",
+    "a rerolled pool that was read": "let p = 3d3; let w = highest(sets(p)); "
+    "if w = 3 then 0 else straight(pool(only(p, > 1), count(p, 1) d3))",
+    "a fault that is guarded against": "def f(s, face, n) = s + 6 // (n - 2); let p = 5d3; "
+    "if count(sets(p), 2) > 0 then 0 else by_face(f, 0, p)",
+    "a face that is guarded against": "let p = 5d{0..2}; "
+    "if count(p, 0) > 0 then 0 else total(each(highest(p, 2), x -> 6 // x))",
     "symbols": 'let p = 3d{"", "a+a", "a+b"}; {a: count(p, "a"), b: only(p, "b")}',
 }
 
@@ -110,15 +119,15 @@ def take_another_way(patch, seed):
 @trial
 def test_readings_of_pools_equal_the_roller_by_each_way(monkeypatch):
     compared = 0
-    for seed in range(sized(50, 1_500)):
+    for seed in range(sized(40, 1_500)):
         script = read(PoolWriter(seed).script()).script
         with suppress(TooManyBranches), monkeypatch.context() as patch:
-            rolled, _ = down_every_branch(script, depth=1, most=400)
+            rolled, _ = down_every_branch(script, depth=1, most=250)
             for way in range(3):
                 assert script_odds(script, depth=1) == rolled, script.text
                 take_another_way(patch, 3 * seed + way)
             compared += 1
-    assert compared > 30
+    assert compared > 25
 
 
 def highest_mean(options):

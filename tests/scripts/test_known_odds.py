@@ -113,6 +113,27 @@ def test_the_middle_of_a_pool_is_within_reach(middle):
     assert distribution(f"let p = 9d20; {middle}") == distribution("9d20dh2dl2")
 
 
+@pytest.mark.parametrize(
+    ("natural", "plain"),
+    [
+        ("let p = 60d8; highest(without(p, lowest(p, 2)), 3)", "60d8kh3"),
+        ("let p = 40d6; total(only(p, > 1)) + count(p, 1) d6", "40d6ro1"),
+        ("let p = 80d10; let q = without(p, highest(p)); highest(p) + highest(q, 2)", "80d10kh3"),
+        ("let a = 12d6; let b = 12d6; total(without(a, b)) + total(shared(a, b))", "12d6"),
+        ("let p = 25d6; let t = highest(p); t * count(p, t) + total(only(p, < t))", "25d6"),
+        ("let p = 20d6; total(matches(p, 2)) + total(without(p, matches(p, 2)))", "20d6"),
+        ("let p = pool(9d6, 9d8); total(each(sets(p), n -> n)) + highest(p, 2)", "{9d6+9d8}kh2+18"),
+        (
+            "def f(s, face, n) = {sum: s.sum + face * n, last: max(s.last, face)}; "
+            "by_face(f, {sum: 0, last: 0}, 30d10).sum",
+            "30d10",
+        ),
+    ],
+)
+def test_pools_far_too_large_to_list_agree_with_dice_text(natural, plain):
+    assert distribution(natural) == distribution(plain)
+
+
 def test_a_choice_plays_for_the_band_and_not_for_the_total():
     odds = distribution("choose safe from no, yes; if safe then 5 else d{0, 100}: 4- miss, 5+ hit")
     assert odds.p("hit") == 1

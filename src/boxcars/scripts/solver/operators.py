@@ -15,6 +15,7 @@ from boxcars.scripts.solver.rolls import RollCompiler, is_brought, is_dice_text
 from boxcars.scripts.solver.usage import Thresholds, thresholds_in
 from boxcars.scripts.tree import Apply, DrawCards, Name, Node
 
+_Term = tuple[int | ColumnStep, Apply]
 _MEASURES = ("count", "total", "straight", "beats")
 
 
@@ -90,7 +91,7 @@ class OperatorCompiler(RollCompiler, ABC):
             else:
                 factors.append(1)
                 parts.append(self.number(self.value(term), getattr(node, "at", 0)))
-        settings = formulas.fixed((None, tuple(factors)), False)
+        settings = formulas.fixed(((), tuple(factors)), False)
         return self.function("weighted", [settings, *parts], getattr(node, "at", 0))
 
     def _function(self, node: Apply) -> ColumnStep:
@@ -114,32 +115,48 @@ class OperatorCompiler(RollCompiler, ABC):
             so_far = self.stored(self._operator(node.name, [so_far, self.value(argument)], node.at))
         return so_far
 
-    def _measure(
-        self, measures: Sequence[tuple[int, Apply]], needed: Thresholds | None
-    ) -> ColumnStep:
+    def _measure(self, measures: Sequence[_Term], needed: Thresholds | None) -> ColumnStep:
         parts = [self._function(node) for _, node in measures]
         return self._weighted([factor for factor, _ in measures], parts, needed, measures[0][1].at)
 
     def _weighted(
         self,
-        factors: Sequence[int],
+        factors: Sequence[int | ColumnStep],
         parts: Sequence[ColumnStep],
         needed: Thresholds | None,
         at: int,
     ) -> ColumnStep:
         if list(factors) == [1] and not (needed and parts[0].waits_on):
             return self.observed(parts[0], is_numeric=True)
-        settings = formulas.fixed((max(needed.cuts) if needed else None, tuple(factors)), False)
+        each = [formulas.fixed(one, True) if isinstance(one, int) else one for one in factors]
+        cap = formulas.fixed(tuple([max(needed.cuts)] if needed else []), False)
+        settings = formulas.zipped([cap, formulas.zipped(each)])
         return self.observed(self.function("weighted", [settings, *parts], at), is_numeric=True)
+
+    def _times_a_name(self, term: Node, measures: Sequence[_Term]) -> _Term | None:
+        """The term, if it is a whole number times one more measure of the same pool."""
+        is_less = isinstance(term, Apply) and term.name == "-"
+        product = term.arguments[0] if isinstance(term, Apply) and is_less else term
+        if not isinstance(product, Apply) or product.name != "*" or self.program.has_fractions:
+            return None
+        pools = {getattr(one.arguments[0], "slot", None) for _, one in measures} - {None}
+        for name, other in (product.arguments, product.arguments[::-1]):
+            ((factor, measure), *more) = self._measures(other) or [(0, product)]
+            is_same = factor == 1 and not more and getattr(measure.arguments[0], "slot", 0) in pools
+            if is_same and type(name) is Name:
+                number = self.number(self.value(name), product.at)
+                return formulas.total([number], [-1 if is_less else 1], 1), measure
+        return None
 
     def _sum(self, node: Apply, needed: Thresholds | None) -> ColumnStep:
         """Plain dice are added by the kernels, and measures of pools are taken as one."""
         dice: list[Node] = []
-        measures: list[tuple[int, Apply]] = []
         others: list[Node] = []
-        for part in node.arguments:
-            if weighted := self._measures(part):
-                measures += weighted
+        own = list(map(self._measures, node.arguments))
+        measures: list[_Term] = [one for some in own for one in some or ()]
+        for part in [part for part, some in zip(node.arguments, own, strict=True) if not some]:
+            if term := self._times_a_name(part, measures):
+                measures.append(term)
             else:
                 (dice if is_dice_text(part) and type(part) is not Number else others).append(part)
         parts = [self._measure(measures, None if dice or others else needed)] if measures else []

@@ -100,11 +100,11 @@ def _widest(pool: FallenDice) -> FallenDice:
     return pools.matches(pool, pools.total(pools.highest(pools.sets(pool))))
 
 
-def _weighted(cap_and_factors: tuple[int | None, Sequence[int]], *measures: int) -> int:
+def _weighted(cap_and_factors: tuple[Sequence[int], Sequence[int]], *measures: int) -> int:
     return sum(factor * one for factor, one in zip(cap_and_factors[1], measures, strict=True))
 
 
-# `weighted` is a sum of measures, each times a factor. From its cap up, all sums will be alike.
+# `weighted` is a sum of measures, each times a factor. From any cap up, all sums will be alike.
 # What is `unread` is passed over by the observer.
 _FUNCTIONS = FUNCTIONS | {
     "single": Function(as_single, ("made",), "made"),

@@ -82,26 +82,16 @@ class JointOddsFinder:
             if one.terms
             for kind in set(map(type, column))
         )
-        keys: Sequence[Hashable] = [()] * len(ways)
         spans: dict[Hashable, range] = {(): range(len(ways))}
+        if taken and has_faults:
+            # A sweep stops at a fault, before it knows whether the earlier measures allow that.
+            columns, ways = self._capped(self._listed([*taken, *new]), [*taken, *new])
         if taken:
             self._budget.spend(costs.lookups(len(ways), width=len(columns)))
             keys = list(zip(*columns[: len(taken)], strict=True))
-            if has_faults:
-                return self._listed_given(taken, new, kept, total)
             spans, columns, ways = _by_key(keys, columns[len(taken) :], ways)
         sums = {key: sum(ways[at.start : at.stop]) for key, at in spans.items()}
         return GivenOdds(NextRows(columns, ways, total, spans), sums, kept, has_faults)
-
-    def _listed_given(
-        self, taken: Sequence[Measure], new: Sequence[Measure], kept: int, total: int
-    ) -> GivenOdds:
-        """A sweep stops at a fault, before it knows whether the earlier measures allow that."""
-        columns, ways = self._capped(self._listed([*taken, *new]), [*taken, *new])
-        keys = list(zip(*columns[: len(taken)], strict=True))
-        spans, columns, ways = _by_key(keys, columns[len(taken) :], ways)
-        sums = {key: sum(ways[at.start : at.stop]) for key, at in spans.items()}
-        return GivenOdds(NextRows(columns, ways, total, spans), sums, kept, True)
 
     def _table(self, measures: Sequence[Measure], bounds: Sequence[Bounds]) -> JointOdds:
         sources = list({source: None for one in measures for source in sources_read(one)})

@@ -135,9 +135,10 @@ class Parts(NamedTuple):
 def parts_of(value: Anything) -> Parts:
     if not unrolled.is_asked(value):
         return Parts(value)
-    (cap, factors), *readings = (
-        value.arguments if named(value, "weighted") else ((None, (1,)), value)
+    (caps, factors), *readings = (
+        value.arguments if named(value, "weighted") else (((), (1,)), value)
     )
+    cap = caps[0] if caps else None
     try:
         found = _Sum(cap is None)
         for factor, reading in zip(factors, readings, strict=True):
