@@ -11,7 +11,7 @@ from boxcars.errors import Refusal
 from boxcars.formula import read
 from boxcars.odds import gmp
 from boxcars.scripts.odds import script_odds
-from boxcars.scripts.solver.sweep import crossing, joint_odds, layout, observer
+from boxcars.scripts.solver.sweep import crossing, explosions, joint_odds, layout, observer
 from tests.scripts.generated import (
     PoolWriter,
     TooManyBranches,
@@ -81,10 +81,13 @@ EACH_PATH = {
 
 
 @pytest.mark.parametrize("path", EACH_PATH)
-def test_each_method_equals_the_roller(path):
+def test_each_method_equals_the_roller(path, monkeypatch):
     script = read(EACH_PATH[path]).script
     odds = script_odds(script, depth=1)
     assert (odds, odds.cut) == down_every_branch(script, depth=1, most=10_000)
+    take_another_way(monkeypatch, 0)
+    again = script_odds(script, depth=1)
+    assert (again, again.cut) == (odds, odds.cut)
 
 
 def test_generated_scripts_equal_the_roller():
@@ -110,6 +113,7 @@ def take_another_way(patch, seed):
     patch.setattr(observer, "_FEW_GUESSES", coin([1, 1, 99]))
     patch.setattr(crossing, "_FEW_STATES", coin([1, 4]))
     patch.setattr(gmp, "whole", lambda _: coin([int, int, gmp.library().mpz]))
+    patch.setattr(explosions, "_MANY_HANDS", 0)
     patch.setattr(crossing, "_MANY_SUMS", 999)
     patch.setattr(crossing, "_cheapest", lambda *own: coin([n for n in range(3) if own[n] < inf]))
     patch.setattr(layout, "_are_many", lambda *_: coin([True, False, False]))

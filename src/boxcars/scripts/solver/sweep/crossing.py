@@ -15,6 +15,7 @@ from boxcars.errors import Refusal, TooLarge
 from boxcars.odds import costs, gmp
 from boxcars.odds.budget import Budget, check_bits, check_cases, too_slow
 from boxcars.odds.sums import polynomial
+from boxcars.scripts.solver.sweep.explosions import explosions_of
 from boxcars.scripts.solver.sweep.layout import Stop, SweepLayout
 from boxcars.scripts.solver.sweep.machine import SUM_BITS, SweepMachine
 from boxcars.scripts.solver.sweep.measures import Bounds, JointOdds, Measure
@@ -43,14 +44,15 @@ def swept(
     budget: Budget,
 ) -> JointOdds:
     """A value that is at fault stands in its column as a `Refusal`."""
-    for weighs in (not any(source.drawn for source in sources), False):
+    is_plain = not any(one.source.drawn or explosions_of(one) for one in batches)
+    for weighs in (is_plain, False):
         machine = SweepMachine(asked, bounds, weighs)
         budget.spend(costs.starting_a_sweep(len(machine.program.nodes)))
         scores = list({reading.scores: None for reading in machine.readings if reading.scores})
         layout = SweepLayout(machine, sources, batches, scores, budget)
         # Sums in the weights pay only where most dice are passed over, all at once.
         is_brief = machine.closes or any(one.parent for one in sources) or layout.passes_over
-        if not scores or (is_brief and layout.digits.size * layout.bits <= LONGEST_WEIGHT):
+        if not scores or (is_brief and layout.digits.size * layout.bits <= 8 * LONGEST_WEIGHT):
             break
     check_bits(layout.bits)
     crossing = _Crossing(machine, layout, budget)

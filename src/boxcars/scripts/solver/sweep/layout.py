@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from boxcars.odds import costs, gmp
 from boxcars.odds.budget import Budget
 from boxcars.scripts.solver.sweep import supplies
+from boxcars.scripts.solver.sweep.explosions import ExplodingDice, explosions_of
 from boxcars.scripts.solver.sweep.machine import SweepMachine
 from boxcars.scripts.solver.sweep.measures import Scores
 from boxcars.scripts.solver.sweep.program import StepNode
@@ -116,6 +117,12 @@ class SweepLayout:
         long = (self.digits.size - 1) * self.bits / 2
         unit = gmp.whole(costs.products(len(self.stops), long, long))(1)
         for index, (batch, marks) in enumerate(self._dice):
+            if self.digits.size == 1 and (runs := explosions_of(batch)):
+                pairs = zip(batch.source.faces, self._marks[batch.source], strict=True)
+                trails = {face: _trail(entries) for face, (_, entries) in pairs}
+                settings = self._enough, self._emit_bits, self._budget
+                found.append(ExplodingDice(runs, batch.size, trails, *settings))
+                continue
             die: dict[Trail, int] = Counter()
             for (sums, entries), way in marks.items():
                 die[_trail(entries)] += way * unit << self.digits.key(index, sums) * self.bits
@@ -165,16 +172,16 @@ class SweepLayout:
         sizes = [hand.size for hand in hands]
         return supplies.Deal(cards, sizes, after, self._emit_bits, self._budget)
 
+    def _enough(self, emit: int) -> int:
+        caps = [node.cap for node in self._machine.views.values()]
+        digits = [emit >> DIGIT * at & (1 << DIGIT) - 1 for at in range(len(caps))]
+        return max([-(-cap // own) for cap, own in zip(caps, digits, strict=True) if own])
+
     def _channel(
         self, dice: list[tuple[dict[Trail, int], int]], emits: frozenset[int]
     ) -> DiceSupply:
         """Dice that the same views read."""
-        caps = [node.cap for node in self._machine.views.values()]
-
-        def enough(emit: int) -> int:
-            digits = [emit >> DIGIT * at & (1 << DIGIT) - 1 for at in range(len(caps))]
-            return max([-(-cap // own) for cap, own in zip(caps, digits, strict=True) if own])
-
+        enough = self._enough
         cap = max(map(enough, emits), default=0)
         # Dice that explode are as many more.
         sizes = [

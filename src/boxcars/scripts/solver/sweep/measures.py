@@ -80,10 +80,11 @@ def linked(measures: Iterable[Measure]) -> list[tuple[set[LikeDice], list[Measur
 
 def end_read(measure: Measure) -> Deferred | None:
     """If the measure is the highest or the lowest die of some pool, that end of it."""
-    ((factor, term), *others) = measure.terms or [(0, None)]
-    end = term.arguments[0] if factor == 1 and named(term, "total") else None
-    is_end = not others and not measure.scores and named(end, "highest", "lowest")
-    return end if end and is_end and end.arguments[1] == 1 else None
+    if len(measure.terms) != 1 or measure.scores:
+        return None
+    ((factor, term),) = measure.terms
+    end: Anything = term.arguments[0] if factor == 1 and named(term, "total") else None
+    return end if named(end, "highest", "lowest") and end.arguments[1] == 1 else None
 
 
 def only_rises(scores: Scores) -> bool:

@@ -106,7 +106,7 @@ class StepTable:
             return key
         self.prepare([0])
         entry = self.row(state, [0])[0]
-        return entry and key - state * self._stride + entry[0]  # type: ignore[return-value]
+        return entry and key - state * self._stride + entry[0]
 
     def _safely(
         self, function: Callable[..., list[Anything]], cases: list[Anything], *first: object
