@@ -113,7 +113,7 @@ def take_another_way(patch, seed):
     patch.setattr(observer, "_FEW_GUESSES", coin([1, 1, 99]))
     patch.setattr(crossing, "_FEW_STATES", coin([1, 4]))
     patch.setattr(gmp, "whole", lambda _: coin([int, int, gmp.library().mpz]))
-    patch.setattr(explosions, "_MANY_HANDS", 0)
+    patch.setattr(explosions, "_SHALLOW", coin([0, 0, 4]))
     patch.setattr(crossing, "_MANY_SUMS", 999)
     patch.setattr(crossing, "_cheapest", lambda *own: coin([n for n in range(3) if own[n] < inf]))
     patch.setattr(layout, "_are_many", lambda *_: coin([True, False, False]))

@@ -75,6 +75,7 @@ def test_a_known_chance(name):
         ("def f(n) = if n = 0 then 0 else 1 + f(n + d{-1: 3, 1}); f(2)", 4),
         ("def f() = if 1d4 = 1 then 1 + f() + f() else 1; f()", 2),
         ("def f(n) = if 1d2 = 1 then n else max(f(n + 1), 0); f(1)", 2),
+        ("let p = 6d10!>=8; count(p, >= 8) + 0 * count(p, 1)", 18 / 7),
         ("let p = 10d6!; count(p, >= 5) + 0 * count(p, 1)", 4),
     ],
 )

@@ -12,7 +12,7 @@ from boxcars.dice import Die, faces_of
 from boxcars.notation import tree
 from boxcars.notation.odds.pool import pool_odds
 from boxcars.notation.odds.tree import TreeOdds
-from boxcars.notation.tree import Keep, Number, Term
+from boxcars.notation.tree import Condition, Explode, Keep, Number, Term
 from boxcars.odds import costs
 from boxcars.odds.budget import Budget, check_bits
 from boxcars.odds.pools.hands import as_hands
@@ -21,7 +21,7 @@ from boxcars.odds.sums.tally import Tally, collect
 from boxcars.scripts import building
 from boxcars.scripts.solver.rows import Chances, ChanceSums
 from boxcars.scripts.solver.unrolled import LikeDice, deferred, source_of
-from boxcars.scripts.values import Anything, Face, FallenDice, as_face
+from boxcars.scripts.values import Anything, Face, FallenDice, Test, as_face
 
 
 class Kernels:
@@ -77,12 +77,23 @@ class Kernels:
             pool = deferred(building.kept(Number(0), keep, Number(0), 0).name, (pool, keep.amount))
         return pool
 
-    def _source(self, term: Term, count: int, site: int, is_certain: bool) -> LikeDice:
+    def _source(self, term: Term, count: int, site: int, is_certain: bool) -> Anything:
         assert isinstance(term.sides, int | Die)
         if not term.modifiers:
             faces, labels = faces_of(term.sides), building.labels_of(term.sides)
             self.budget.spend(costs.values(len(faces)))
             return self.dice(site, count, Counter([labels.get(face, face) for face in faces]))
+        if len(going := _exploding_faces(term)) > 1:
+            # One face stands for them all, and brings a die that says which it was.
+            first, explode = min(going), term.modifiers[0]
+            shown = sorted([first if face in going else face for face in faces_of(term.sides)])
+            on_first = (replace(explode, on=Condition("=", first)),)
+            plainer = replace(term, sides=Die(tuple(shown), ""), modifiers=on_first)
+            dice = self._source(plainer, count, site, is_certain)
+            per, most = tuple([int(one == first) for one in dice.faces]), max(map(len, dice.hands))
+            brought = replace(self.dice(site, count * most, going), parent=dice, per=per)
+            others = deferred("only", [dice, Test(first, first, negated=True)])
+            return deferred("pool", [others, brought])
         planned = self._tree(term, self.budget)
         die, count = planned.source(term, None)
         if planned.uncut is None:
@@ -136,6 +147,14 @@ class Kernels:
         """The total of what the keeps leave of so many of each die."""
         planner = Planner(self.budget)
         return _possible(planner.finished(pool_odds(planner, dice, keeps, None)))
+
+
+def _exploding_faces(term: Term) -> Anything:
+    """The ways for each face that explodes, if all that the dice do is to add more dice."""
+    (explode, *others), faces = term.modifiers, faces_of(term.sides)  # type: ignore[arg-type]
+    if others or not isinstance(explode, Explode) or explode.compounds or explode.penalty:
+        return {}
+    return Counter(filter(explode.trigger(faces).holds, faces))
 
 
 def _possible(tally: Tally) -> Chances:

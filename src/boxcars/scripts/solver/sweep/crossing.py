@@ -44,7 +44,7 @@ def swept(
     budget: Budget,
 ) -> JointOdds:
     """A value that is at fault stands in its column as a `Refusal`."""
-    is_plain = not any(one.source.drawn or explosions_of(one) for one in batches)
+    is_plain = not any(one.source.drawn or explosions_of(one, sources) for one in batches)
     for weighs in (is_plain, False):
         machine = SweepMachine(asked, bounds, weighs)
         budget.spend(costs.starting_a_sweep(len(machine.program.nodes)))

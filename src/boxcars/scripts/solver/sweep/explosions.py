@@ -1,59 +1,50 @@
-"""Dice that explode on several faces end in very many hands, but are made of two kinds of die."""
+"""Dice that explode on several faces end in very many hands, but are just two kinds of die."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
-from functools import lru_cache
-from math import factorial, gcd, prod
+from collections.abc import Callable, Collection, Mapping, Sequence
+from math import gcd, prod
 from typing import NamedTuple
 
 from boxcars.odds.budget import Budget
 from boxcars.scripts.solver.sweep.supplies import ManyKinds, SupplyMove, Trail
 from boxcars.scripts.solver.sweep.views import Batch
+from boxcars.scripts.solver.unrolled import LikeDice, family_of
 from boxcars.scripts.values import Face
 
-_MANY_HANDS = 400
+# Up to so many explosions in a row, the hands are few enough to list.
+_SHALLOW = 4
 
 
 class Explosions(NamedTuple):
-    """A hand is so many dice that show `going` faces, and then one or none that shows the `last`.
+    """A hand is so many dice of the source `going`, and then one or none with a `last` face.
 
     `runs` has the ways for each pair of those numbers, besides the ways of the faces.
     """
 
-    going: dict[Face, int]
+    going: LikeDice
     last: dict[Face, int]
     runs: dict[tuple[int, int], int]
 
 
-def explosions_of(batch: Batch) -> Explosions | None:
-    is_long = not batch.source.is_single and len(batch.ways) > _MANY_HANDS
-    return _explosions(batch) if is_long else None
-
-
-@lru_cache(maxsize=4)
-def _explosions(batch: Batch) -> Explosions | None:
-    hands = {hand: way for hand, way in zip(batch.source.hands, batch.ways, strict=True) if way}
-    last = {hand[0]: way for hand, way in hands.items() if len(hand) == 1}
-    some = next(iter(last), None)
-    pairs = [(hand, way) for hand, way in hands.items() if len(hand) == 2 and some in hand]
-    going = {face: way for hand, way in pairs for face in hand if face not in last}
-    if len(going) < 2 or any(face not in going and face not in last for h in hands for face in h):
+def explosions_of(batch: Batch, sources: Collection[LikeDice]) -> Explosions | None:
+    """If the batch's explosions bring other dice, and how a run ends does not depend on it."""
+    brought = [one for one in sources if one.parent and batch.source in family_of(one)]
+    if batch.source.is_single or len(brought) != 1:
         return None
-    going, last = ({k: n // gcd(*own.values()) for k, n in own.items()} for own in (going, last))
-    runs: dict[tuple[int, int], int] = {}
+    if brought[0].count <= _SHALLOW * batch.source.count:
+        return None
+    face = batch.source.faces[brought[0].per.index(1)]
+    hands = {hand: way for hand, way in zip(batch.source.hands, batch.ways, strict=True) if way}
+    last = {hand[0]: way for hand, way in hands.items() if face not in hand}
+    last = {one: way // gcd(*last.values()) for one, way in last.items()}
+    runs, most = dict[tuple[int, int], int](), brought[0].count // batch.source.count
     for hand, way in hands.items():
-        shown = Counter([face for face in hand if face in going])
-        orders = factorial(size := shown.total()) // prod(map(factorial, shown.values()))
-        own = orders * prod([going.get(face) or last[face] for face in hand])
-        if (
-            runs.setdefault((size, len(hand) - size), way // own) * own != way
-            or len(hand) > size + 1
-        ):
+        size, own = hand.count(face), prod([last.get(one, 0) for one in hand if one != face])
+        way *= brought[0].total ** (most - size)
+        if not own or runs.setdefault((size, len(hand) - size), way // own) * own != way:
             return None
-    # Any hand that is missing shows in the total.
-    totals = sum(going.values()), sum(last.values())
-    whole = sum([way * totals[0] ** a * totals[1] ** b for (a, b), way in runs.items()])
-    return Explosions(going, last, runs) if whole == sum(hands.values()) else None
+    is_whole = len(hands) == sum([len(last) ** ended for _, ended in runs])
+    return Explosions(brought[0], last, runs) if is_whole and last else None
 
 
 class ExplodingDice(ManyKinds):
@@ -63,15 +54,11 @@ class ExplodingDice(ManyKinds):
         self,
         dice: Explosions,
         count: int,
-        trails: Mapping[Face, Trail],
+        kinds: Sequence[Mapping[Trail, int]],
         enough: Callable[[int], int],
         emit_bits: int,
         budget: Budget,
     ) -> None:
-        kinds: list[dict[Trail, int]] = [Counter(), Counter()]
-        for kind, faces in zip(kinds, (dice.going, dice.last), strict=True):
-            for face, way in faces.items():
-                kind[trails[face]] += way
         sizes = count * max(dice.runs)[0], count
         super().__init__(list(zip(kinds, sizes, strict=True)), enough, emit_bits, budget)
         (going, each), (last, other) = map(self._unit, kinds)

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from boxcars.odds import costs, gmp
 from boxcars.odds.budget import Budget
 from boxcars.scripts.solver.sweep import supplies
-from boxcars.scripts.solver.sweep.explosions import ExplodingDice, explosions_of
+from boxcars.scripts.solver.sweep.explosions import ExplodingDice, Explosions, explosions_of
 from boxcars.scripts.solver.sweep.machine import SweepMachine
 from boxcars.scripts.solver.sweep.measures import Scores
 from boxcars.scripts.solver.sweep.program import StepNode
@@ -62,9 +62,15 @@ class SweepLayout:
                     (sums, (*entries, *[(places[face], 1 << DIGIT * index) for face in hand]))
                     for (sums, entries), hand in zip(self._marks[source], hands, strict=True)
                 ]
-        self._dice = [(batch, outcomes(batch, self._marks, nothing)) for batch in batches]
+        self._exploding = [(one, own) for one in batches if (own := explosions_of(one, sources))]
+        listed = [one for one in batches if one not in dict(self._exploding)]
+        self._dice = [(batch, outcomes(batch, self._marks, nothing)) for batch in listed]
         self.digits = Digits([(batch.size, die) for batch, die in self._dice], [None] * len(scores))
         totals = [(batch, sum(die.values()) or 1) for batch, die in self._dice]
+        totals += [
+            (one, one.source.total * own.going.total ** (own.going.count // one.source.count))
+            for one, own in self._exploding
+        ]
         bits = [
             log2(comb(n, b.size) or 1) if b.source.drawn else b.size * log2(n) for b, n in totals
         ]
@@ -111,18 +117,12 @@ class SweepLayout:
         return Stop(look, tuple(phase), scale or 1)
 
     def supplied(self) -> list[DiceSupply]:
-        found: list[DiceSupply] = []
+        found = [self._exploded(*pair) for pair in self._exploding]
         decks: dict[LikeDice, list[Batch]] = {}
         channels: dict[frozenset[int], list[tuple[dict[Trail, int], int]]] = {}
         long = (self.digits.size - 1) * self.bits / 2
         unit = gmp.whole(costs.products(len(self.stops), long, long))(1)
         for index, (batch, marks) in enumerate(self._dice):
-            if self.digits.size == 1 and (runs := explosions_of(batch)):
-                pairs = zip(batch.source.faces, self._marks[batch.source], strict=True)
-                trails = {face: _trail(entries) for face, (_, entries) in pairs}
-                settings = self._enough, self._emit_bits, self._budget
-                found.append(ExplodingDice(runs, batch.size, trails, *settings))
-                continue
             die: dict[Trail, int] = Counter()
             for (sums, entries), way in marks.items():
                 die[_trail(entries)] += way * unit << self.digits.key(index, sums) * self.bits
@@ -142,6 +142,15 @@ class SweepLayout:
             if _has_few_orders(most.count, len(self.stops), parts):
                 found[found.index(most)] = supplies.InOrder(most)
         return found
+
+    def _exploded(self, batch: Batch, dice: Explosions) -> DiceSupply:
+        entries = [own for _, own in self._marks[batch.source]]
+        first, kinds = entries[dice.going.per.index(1)], [Counter[Trail](), Counter[Trail]()]
+        for (_, own), way in zip(self._marks[dice.going], dice.going.ways, strict=True):
+            kinds[0][_trail((*first, *own))] += way
+        for face, way in dice.last.items():
+            kinds[1][_trail(entries[batch.source.faces.index(face)])] += way
+        return ExplodingDice(dice, batch.size, kinds, self._enough, self._emit_bits, self._budget)
 
     def _is_even(self, dice: supplies.OneKind) -> bool:
         """Whether every face is like every other."""

@@ -73,9 +73,11 @@ def _dice(view: Anything, batches: Sequence[Batch], is_top: bool) -> _Dice | Non
     may_miss = is_top and min(view.faces(), default=0) >= 0
     dice = [({face: 1}, count) for face, count in Counter(view.fixed).items()]
     for batch in batches:
+        if batch.source.drawn or not batch.source.is_single:
+            return None
         die: dict[int, int] = Counter()
         for (_, hand), way in outcomes(batch, marks, ((), ())).items():
-            if batch.source.drawn or len(hand) > 1 or not (hand or may_miss):
+            if len(hand) > 1 or not (hand or may_miss):
                 return None
             die[sum(hand)] += way
         dice.append((die, batch.size))

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, product
 from operator import add
 from typing import Any, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
 from boxcars.errors import Refusal, TooLarge
+from boxcars.odds.budget import check_cases
 from boxcars.scripts.solver.unrolled import Deferred, LikeDice, family_of, sources_of
 from boxcars.scripts.values import Anything, Face, FallenDice, check_pool_size, pool_of
 
@@ -131,7 +132,9 @@ def outcomes(batch: Batch, marks: Marks, nothing: Mark) -> dict[Mark, int]:
     cases: Iterable[tuple[int, Mark, int]] = zip(range(len(own)), own, batch.ways, strict=True)
     for child in marks:
         if child.parent == source and not child.drawn:
-            cases = _with_brought(cases, child, outcomes(whole_batch(child), marks, nothing))
+            per_face = dict(zip(source.faces, child.per, strict=True)).__getitem__
+            per = [sum(map(per_face, hand)) for hand in source.hands]
+            cases = _with_brought(cases, per, outcomes(whole_batch(child), marks, nothing), nothing)
     for _, mark, way in cases:
         if way:
             found[mark] = found.get(mark, 0) + way
@@ -139,15 +142,20 @@ def outcomes(batch: Batch, marks: Marks, nothing: Mark) -> dict[Mark, int]:
 
 
 def _with_brought(
-    cases: Iterable[tuple[int, Mark, int]], child: LikeDice, die: Mapping[Mark, int]
+    cases: Iterable[tuple[int, Mark, int]], per: list[int], die: Mapping[Mark, int], nothing: Mark
 ) -> list[tuple[int, Mark, int]]:
-    total, most, found = sum(die.values()), max(child.per), []
-    for at, mark, way in cases:
-        some = [(mark, way * total ** (most - child.per[at]))]
-        for _ in range(child.per[at]):
-            some = [(_together([a, b]), m * n) for a, m in some for b, n in die.items()]
-        found += [(at, *case) for case in some]
-    return found
+    total, most, powers = sum(die.values()), max(per), [{nothing: 1}]
+    for _ in range(most):
+        check_cases(4 * len(powers[-1]) * len(die) * len(per))
+        more: dict[Mark, int] = Counter()
+        for (held, way), (mark, other) in product(powers[-1].items(), die.items()):
+            more[_together([held, mark])] += way * other
+        powers.append(more)
+    return [
+        (at, _together([mark, brought]), way * other * total ** (most - per[at]))
+        for at, mark, way in cases
+        for brought, other in powers[per[at]].items()
+    ]
 
 
 def _together(marks: Sequence[Mark]) -> Mark:
