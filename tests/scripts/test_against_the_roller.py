@@ -126,7 +126,7 @@ def test_readings_of_pools_equal_the_roller_by_each_way(monkeypatch):
     for seed in range(sized(40, 1_500)):
         script = read(PoolWriter(seed).script()).script
         with suppress(TooManyBranches), monkeypatch.context() as patch:
-            rolled, _ = down_every_branch(script, depth=1, most=250)
+            rolled, _ = down_every_branch(script, depth=1, most=330)
             for way in range(3):
                 assert script_odds(script, depth=1) == rolled, script.text
                 take_another_way(patch, 3 * seed + way)
