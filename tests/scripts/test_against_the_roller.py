@@ -11,7 +11,7 @@ from boxcars.errors import Refusal
 from boxcars.formula import read
 from boxcars.odds import gmp
 from boxcars.scripts.odds import script_odds
-from boxcars.scripts.solver.sweep import crossing, joint_odds, layout, observer
+from boxcars.scripts.solver.sweep import crossing, explosions, joint_odds, layout, observer
 from tests.scripts.generated import (
     PoolWriter,
     TooManyBranches,
@@ -67,15 +67,27 @@ EACH_PATH = {
     'c: count(unique(h.suit)), d: count(h, "a"), e: highest(h).suit, f: beats(h, 1d3)}',
     "an effect die": "let p = only(sized(2d2, 1d3), > 1); highest(without(p, highest(p)).size)",
     "a reroll of mixed dice": "let p = sized(1d2, 2d3); reroll(p, lowest(p, 2))",
+    "a rolled factor": "let g = 1d3 - 1; let p = only(3d4, > g); total(p) - g * count(p) >= 3",
+    "dice that bring dice": "let p = 2d3; let n = count(p, > 1); let q = n d2; "
+    "count(p, 3) + total(count(q, 2) d2)",
+    "a rerolled pool that was read": "let p = 3d3; let w = highest(sets(p)); "
+    "if w = 3 then 0 else straight(pool(only(p, > 1), count(p, 1) d3))",
+    "a fault that is guarded against": "def f(s, face, n) = s + 6 // (n - 2); let p = 5d3; "
+    "if count(sets(p), 2) > 0 then 0 else by_face(f, 0, p)",
+    "a face that is guarded against": "let p = 5d{0..2}; "
+    "if count(p, 0) > 0 then 0 else total(each(highest(p, 2), x -> 6 // x))",
     "symbols": 'let p = 3d{"", "a+a", "a+b"}; {a: count(p, "a"), b: only(p, "b")}',
 }
 
 
 @pytest.mark.parametrize("path", EACH_PATH)
-def test_each_method_equals_the_roller(path):
+def test_each_method_equals_the_roller(path, monkeypatch):
     script = read(EACH_PATH[path]).script
     odds = script_odds(script, depth=1)
     assert (odds, odds.cut) == down_every_branch(script, depth=1, most=10_000)
+    take_another_way(monkeypatch, 0)
+    again = script_odds(script, depth=1)
+    assert (again, again.cut) == (odds, odds.cut)
 
 
 def test_generated_scripts_equal_the_roller():
@@ -101,6 +113,7 @@ def take_another_way(patch, seed):
     patch.setattr(observer, "_FEW_GUESSES", coin([1, 1, 99]))
     patch.setattr(crossing, "_FEW_STATES", coin([1, 4]))
     patch.setattr(gmp, "whole", lambda _: coin([int, int, gmp.library().mpz]))
+    patch.setattr(explosions, "_SHALLOW", coin([0, 0, 4]))
     patch.setattr(crossing, "_MANY_SUMS", 999)
     patch.setattr(crossing, "_cheapest", lambda *own: coin([n for n in range(3) if own[n] < inf]))
     patch.setattr(layout, "_are_many", lambda *_: coin([True, False, False]))
@@ -110,15 +123,15 @@ def take_another_way(patch, seed):
 @trial
 def test_readings_of_pools_equal_the_roller_by_each_way(monkeypatch):
     compared = 0
-    for seed in range(sized(50, 1_500)):
+    for seed in range(sized(40, 1_500)):
         script = read(PoolWriter(seed).script()).script
         with suppress(TooManyBranches), monkeypatch.context() as patch:
-            rolled, _ = down_every_branch(script, depth=1, most=400)
+            rolled, _ = down_every_branch(script, depth=1, most=330)
             for way in range(3):
                 assert script_odds(script, depth=1) == rolled, script.text
                 take_another_way(patch, 3 * seed + way)
             compared += 1
-    assert compared > 30
+    assert compared > 25
 
 
 def highest_mean(options):

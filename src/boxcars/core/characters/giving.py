@@ -1,4 +1,4 @@
-"""Handing gear from one character to another."""
+"""Finding gear, and handing it from one character to another."""
 
 from typing import Annotated
 
@@ -19,18 +19,40 @@ class Handed(msgspec.Struct, frozen=True):
     given: Scores
 
 
-def _chosen(giver: Character, typed: str) -> Scores:
-    """By the names on the giver's sheet."""
-    gear, chosen = common(giver).gear, dict[str, int]()
+def _asked(typed: str) -> Scores:
     asked = read_scores(typed, "the gear", 0, MAX_NUMBER, numberless=True, things=True)
     if not (asked and all(count or isinstance(count, NoNumber) for count in asked.values())):
         raise Refusal("Say what to give, and how many if it is more than one, as in 'Gold 10'.")
-    for word, count in asked.items():
+    return {word: count or 1 for word, count in asked.items()}
+
+
+def _held_as(word: str, gear: Scores) -> str | None:
+    forms = (word, word.removesuffix("s"), word.removesuffix("es"))
+    return next((found for one in forms for found in alike(one, gear)), None)
+
+
+def _receive(table: Table, who: Character, things: Scores) -> None:
+    for name, count in things.items():
+        has = same(name, common(who).gear)
+        table.apply([Add(who.id, CommonSheet, "gear", count, name, keep_zero=has is not None)])
+    if len(theirs := common(who).gear) > MAX_ITEMS or max(theirs.values()) > MAX_NUMBER:
+        raise TooLarge(
+            f"A sheet holds at most {MAX_ITEMS} kinds of gear, and {MAX_NUMBER:,} of each. "
+            "Give less."
+        )
+
+
+def _in_words(things: Scores) -> str:
+    return listed((x if count == 1 else f"{count} {x}" for x, count in things.items()), most=6)
+
+
+def _chosen(giver: Character, typed: str) -> Scores:
+    """By the names on the giver's sheet."""
+    gear, chosen = common(giver).gear, dict[str, int]()
+    for word, count in _asked(typed).items():
         missing = f"{giver} has no gear called {quoted(word)}."
-        forms = (word, word.removesuffix("s"), word.removesuffix("es"))
-        name = next((found for one in forms for found in alike(one, gear)), None)
-        name = name or pick(word, gear, missing, "Put it on their sheet first.")
-        chosen[name] = chosen.get(name, 0) + (count or 1)
+        name = _held_as(word, gear) or pick(word, gear, missing, "Put it on their sheet first.")
+        chosen[name] = chosen.get(name, 0) + count
         if chosen[name] > gear[name]:
             way_out = f"Give no more than {gear[name]}." if gear[name] else "Give something else."
             raise Refusal(f"{giver} has {gear[name]} {name}. {way_out}")
@@ -49,19 +71,30 @@ def give(
     if to is character:
         raise Refusal(f"{character} has it already. Name someone else to give it to.")
     given = _chosen(character, gear)
-    for name, count in given.items():
-        has = same(name, common(to).gear)
-        table.apply(
-            [
-                Add(character.id, CommonSheet, "gear", -count, name, keep_zero=False),
-                Add(to.id, CommonSheet, "gear", count, name, keep_zero=has is not None),
-            ]
-        )
-    if len(theirs := common(to).gear) > MAX_ITEMS or max(theirs.values()) > MAX_NUMBER:
-        raise TooLarge(
-            f"A sheet holds at most {MAX_ITEMS} kinds of gear, and {MAX_NUMBER:,} of each. "
-            "Give less."
-        )
-    things = (name if count == 1 else f"{count} {name}" for name, count in given.items())
-    table.title = f"{character} gives {to} {listed(things, most=6)}"
+    table.apply(
+        Add(character.id, CommonSheet, "gear", -count, name, keep_zero=False)
+        for name, count in given.items()
+    )
+    _receive(table, to, given)
+    table.title = f"{character} gives {to} {_in_words(given)}"
     return Handed(given)
+
+
+@rule.action('loot Ava "Gold 25"', title="Add gear", rare=True)
+def loot(
+    table: Table,
+    characters: Annotated[
+        list[Character], Arg("Who gets it. In a list or a group, each gets it all.", label="who")
+    ],
+    gear: Annotated[str, Arg("Such as 'Gold 25, Rope'.", longest=2000, rest=True)],
+) -> Handed:
+    """Add what is found or bought to what someone carries."""
+    require_own_upkeep(table)
+    asked = _asked(gear)
+    for one in characters:
+        for word, count in asked.items():
+            _receive(table, one, {_held_as(word, common(one).gear) or word: count})
+    table.title = f"{listed(characters, most=6)}: {_in_words(asked)} added to their gear"
+    if any(one.monster for one in characters):
+        table.keep_secret([])
+    return Handed(asked)

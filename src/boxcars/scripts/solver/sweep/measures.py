@@ -78,6 +78,15 @@ def linked(measures: Iterable[Measure]) -> list[tuple[set[LikeDice], list[Measur
     return groups
 
 
+def end_read(measure: Measure) -> Deferred | None:
+    """If the measure is the highest or the lowest die of some pool, that end of it."""
+    if len(measure.terms) != 1 or measure.scores:
+        return None
+    ((factor, term),) = measure.terms
+    end: Anything = term.arguments[0] if factor == 1 and named(term, "total") else None
+    return end if named(end, "highest", "lowest") and end.arguments[1] == 1 else None
+
+
 def only_rises(scores: Scores) -> bool:
     return all(min(each) >= 0 for _, each in scores)
 
@@ -127,9 +136,10 @@ class Parts(NamedTuple):
 def parts_of(value: Anything) -> Parts:
     if not unrolled.is_asked(value):
         return Parts(value)
-    (cap, factors), *readings = (
-        value.arguments if named(value, "weighted") else ((None, (1,)), value)
+    (caps, factors), *readings = (
+        value.arguments if named(value, "weighted") else (((), (1,)), value)
     )
+    cap = caps[0] if caps else None
     try:
         found = _Sum(cap is None)
         for factor, reading in zip(factors, readings, strict=True):
@@ -279,9 +289,9 @@ def direction_of(measures: Iterable[Measure]) -> bool:
         if type(value) is not Deferred:
             continue
         if value.name == "beats" or (value.name.startswith("by_") and not value.arguments[0].adds):
-            burden[value.name != "by_face"] *= 1e9
+            burden[value.name != "by_face"] *= 1e30
         elif value.name == "compared" and not sizes_of(value.arguments[1])[0]:
-            burden[True] *= 1e6
+            burden[True] *= 1e9
         elif value.name in ENDS and not named(per_die(value.arguments[0])[0], "sets", "widest"):
             with suppress(Refusal):
                 burden[value.name.endswith("highest")] *= min(burdens(value, is_last))
@@ -293,10 +303,12 @@ def direction_of(measures: Iterable[Measure]) -> bool:
 
 def burdens(end: Deferred, is_last: bool) -> tuple[float, float]:
     """For a sweep that comes to this end of a pool last: to remember its dice, or to count."""
-    (pool, amount), remembering = end.arguments, 1e6
+    (pool, amount), remembering = end.arguments, 1e7
     least, most = sizes_of(pool)
     if is_last and not end.name.startswith("drop"):
-        remembering, faces = 1, len(faces_of(pool))
+        faces = len(faces_of(pool))
+        # Each hand in mind goes with each weight of the faces whose dice were passed over.
+        remembering = faces / 2 * (amount + 1) ** 2 * len(unrolled.sources_of(pool)) ** 2
         for kept in range(min(amount, 20)):
             remembering *= (faces / 2 + kept) / (kept + 1)
-    return remembering, max(2, most * most / 4 / (amount + 1)) if least == most else 1e7
+    return remembering, max(2, most * most * 0.7) if least == most else 1e8
