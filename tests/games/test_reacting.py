@@ -131,3 +131,11 @@ def test_fire_stops_regeneration_for_one_turn(hag, kind, after):
     first = hp(hag, "Bog Hag")
     play(hag, ["next"] * 3)
     assert [first, hp(hag, "Bog Hag")] == after
+
+
+def test_a_monsters_reaction_takes_no_number_from_the_players_follow_ups(fight):
+    play(fight, ["set 'Imp 1' --counters 'Slot1 1/1'", f"{WARD} --as 'Imp 1'"])
+    play(fight, ["roll axe --as Bo --at 'Imp 1' | 15,2"])
+    numbers = [int(one.id.partition(".")[2]) for one in fight.waiting() if one.kind == "parry"]
+    seen = [one.id.partition(".")[2] for one in fight.second_chances(by=player(fight, "Bo"))]
+    assert (numbers, seen) == ([10_001], ["1"])

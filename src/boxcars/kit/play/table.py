@@ -18,6 +18,7 @@ from boxcars.kit.state.character import Character, Part, Settings
 from boxcars.kit.state.documents import Bounded, Documents, as_json
 from boxcars.text import same
 
+_FIRST_SECRET_OFFER = 10_001
 CAMPAIGN = "campaign"
 FOLLOW_UP = "follow-up/"
 SETTINGS = "settings/"
@@ -126,7 +127,7 @@ class Table:
         self.late_refusal: Refusal | None = None
         """One that rests on a hidden number. Only a real try meets it, and no preview does."""
         self.bounded: list[Bounded] = []
-        self._offered = 0
+        self._offered: dict[int, int] = {}
         self._settings: dict[type[Settings], tuple[object, Settings]] = {}
         self._reacting: set[str] = set()
 
@@ -228,11 +229,13 @@ class Table:
         setattr(part, effect.field, value)
 
     def _open(self, offer: Open) -> None:
-        self._offered += 1
+        # One that players may not know of is numbered apart, or their own would give it away.
+        first = _FIRST_SECRET_OFFER if offer.data.get("secret") else 1
+        number = self._offered[first] = self._offered.get(first, first - 1) + 1
         fields = msgspec.structs.asdict(offer)
         fields["about"] = offer.about or offer.owner
         fields["owner_knows"] &= self.seen_by is not None
-        id = f"{self.entry}.{self._offered}"
+        id = f"{self.entry}.{number}"
         follow_up = FollowUp(id=id, entry=self.entry, seen_by=self.seen_by, **fields)
         named = msgspec.structs.replace(follow_up, names=self._names(mentioned(follow_up)))
         self.documents.put(FOLLOW_UP + follow_up.id, as_json(named))

@@ -50,6 +50,6 @@ def offer_parry(table: Table, target: Character) -> None:
             f"{target} is hit, and may react.",
             choices,
             owner=target,
-            data={"this_round": True, "turn": turn_at_hand(table)},
+            data={"this_round": True, "turn": turn_at_hand(table), "secret": target.monster},
             fleeting=True,
         )
