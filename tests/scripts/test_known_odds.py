@@ -75,6 +75,7 @@ def test_a_known_chance(name):
         ("def f(n) = if n = 0 then 0 else 1 + f(n + d{-1: 3, 1}); f(2)", 4),
         ("def f() = if 1d4 = 1 then 1 + f() + f() else 1; f()", 2),
         ("def f(n) = if 1d2 = 1 then n else max(f(n + 1), 0); f(1)", 2),
+        ("let p = 6d10!>=8; count(p, >= 8) + 0 * count(p, 1)", 18 / 7),
         ("let p = 10d6!; count(p, >= 5) + 0 * count(p, 1)", 4),
     ],
 )
@@ -111,6 +112,27 @@ def test_a_script_agrees_with_dice_text():
 )
 def test_the_middle_of_a_pool_is_within_reach(middle):
     assert distribution(f"let p = 9d20; {middle}") == distribution("9d20dh2dl2")
+
+
+@pytest.mark.parametrize(
+    ("natural", "plain"),
+    [
+        ("let p = 60d8; highest(without(p, lowest(p, 2)), 3)", "60d8kh3"),
+        ("let p = 40d6; total(only(p, > 1)) + count(p, 1) d6", "40d6ro1"),
+        ("let p = 80d10; let q = without(p, highest(p)); highest(p) + highest(q, 2)", "80d10kh3"),
+        ("let a = 12d6; let b = 12d6; total(without(a, b)) + total(shared(a, b))", "12d6"),
+        ("let p = 25d6; let t = highest(p); t * count(p, t) + total(only(p, < t))", "25d6"),
+        ("let p = 20d6; total(matches(p, 2)) + total(without(p, matches(p, 2)))", "20d6"),
+        ("let p = pool(9d6, 9d8); total(each(sets(p), n -> n)) + highest(p, 2)", "{9d6+9d8}kh2+18"),
+        (
+            "def f(s, face, n) = {sum: s.sum + face * n, last: max(s.last, face)}; "
+            "by_face(f, {sum: 0, last: 0}, 30d10).sum",
+            "30d10",
+        ),
+    ],
+)
+def test_pools_far_too_large_to_list_agree_with_dice_text(natural, plain):
+    assert distribution(natural) == distribution(plain)
 
 
 def test_a_choice_plays_for_the_band_and_not_for_the_total():

@@ -45,3 +45,10 @@ def _still_matters(table: Table, follow_up: FollowUp, choice: Choice) -> bool:
     from boxcars.kit.game.throws import still_matters
 
     return still_matters(table, follow_up)
+
+
+@rule.while_open("parry")
+def _may_still_parry(table: Table, follow_up: FollowUp, choice: Choice) -> bool:
+    from boxcars.kit.game.turn_order import turn_at_hand
+
+    return follow_up.data["turn"] == turn_at_hand(table) and table.would_work(follow_up, choice)
