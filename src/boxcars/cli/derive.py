@@ -137,6 +137,7 @@ class ActionCommand(LineCommand):
 
         self.line.switch_on(is_someone)
         shared.fill_in(self.action, self.line)
+        self.line.supply_party(is_someone)
         self.run()
 
     def arguments(self) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from boxcars.errors import Refusal
 from boxcars.kit.arguments.params import Arg, Kind, Param
+from boxcars.kit.play.cast import SIDES
 from boxcars.kit.rule.settings import split_settings
 from boxcars.text import near, quoted
 
@@ -101,6 +102,14 @@ class CommandLine:
             self.given.setdefault(who.name, [name])
         elif who == self.places[0] and not (len(self.bare) >= needed and is_someone(self.bare[0])):
             self.bare.insert(0, name)
+
+    def supply_party(self, is_someone: Callable[[str], object]) -> None:
+        """Only where a word is lacking, so that a slip in a name is still pointed out."""
+        is_short = len(self.bare) == sum(one.required for one in self.places) - 1
+        if not (is_short and self.places[0].arg.usually_party):
+            return
+        if not any(word.lower() in SIDES or is_someone(word) for word in self.bare):
+            self.bare.insert(0, "party")
 
     def _aimed(self) -> str | None:
         """Where a command takes no bare words, they can only be its targets."""

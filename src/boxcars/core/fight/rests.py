@@ -6,7 +6,6 @@ import msgspec
 
 from boxcars.core.definition import rule
 from boxcars.core.fight import each_turn, refills, rounds
-from boxcars.core.fight.life import Who
 from boxcars.core.upkeep import require_own_upkeep
 from boxcars.errors import Flag, NotAllowed
 from boxcars.kit import Arg, Character, Choice, Refusal, Table, harm
@@ -38,10 +37,13 @@ class Passed(msgspec.Struct, frozen=True):
     clock: int
 
 
-@rule.action("rest party\nrest Bo --short --hit-dice 2", takes_dice=True)
+@rule.action("rest\nrest Bo --short --hit-dice 2", takes_dice=True)
 def rest(
     table: Table,
-    characters: Who,
+    characters: Annotated[
+        list[Character],
+        Arg("A name, a list, a group, 'party' or 'monsters'.", label="who", usually_party=True),
+    ],
     *,
     short: Annotated[bool, Arg("A short rest, which refills only what says so.")] = False,
     long: Annotated[bool, Arg("A long rest, which is the default.", rare=True)] = False,

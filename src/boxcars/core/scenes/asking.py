@@ -51,7 +51,9 @@ def _choices(
 )
 def ask(
     table: Table,
-    characters: Annotated[list[Character], Arg("A name, a list, a group, 'party' or 'monsters'.")],
+    characters: Annotated[
+        list[Character], Arg("A name, a list, a group, 'party' or 'monsters'.", usually_party=True)
+    ],
     roll: Annotated[
         str,
         Arg(

@@ -86,10 +86,13 @@ class SlashAction:
     def _option(self, name: str, param: Param) -> SlashOption:
         arg = param.arg
         help = "GM: " * (arg.gm and not self.action.gm) + (arg.help or param.label)
-        help += " Default: yours." * (param is self._player and param.kind == "characters")
+        if param is self._player and param.kind == "characters":
+            help += " Default: yours" + ", or the party for the GM" * arg.usually_party + "."
+        elif arg.usually_party:
+            help += " Default: the party."
         is_vital = param.required or param.positional or param in self._shared
         rank = Rank.VITAL if is_vital else Rank.RARE if param.rare else Rank.USUAL
-        required = param.required and param is not self._player
+        required = param.required and param is not self._player and not arg.usually_party
         option = partial(SlashOption, name, help, required=required, rank=rank)
         choices = _choices(param)
         if param.kind == "bool":
@@ -128,6 +131,8 @@ class SlashAction:
             for name, value in ctx.call.options.items()
             if name in self.named or name not in extras
         }
+        if ctx.actor.gm:
+            given = {p.name: "party" for p in self.action.own_params if p.arg.usually_party} | given
         if (player := self._player) is None:
             return given
         if given.get(player.name) == NO_ONE:

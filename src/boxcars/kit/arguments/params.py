@@ -57,6 +57,8 @@ class Arg(msgspec.Struct, frozen=True):
     """Play keeps this field, and people only correct it. Its changes are not shown unworded."""
     offstage: bool = False
     """`party` stands also for those of it who are offstage."""
+    usually_party: bool = False
+    """If the GM names no one in a command, it is the party."""
     sheetless: bool = False
     """A name that is no character's stands for a lair or a trap in the turn order."""
     things: bool = False
