@@ -88,13 +88,13 @@ def show(table: Table) -> Report:
     for one in view.order:
         turn = "now" if one.name == view.current else "next" if one.name == view.next else ""
         state = _how_they_are(table, table.cast[one.id]) if table.cast.has(one.id) else ""
-        rows.append([one.name, str(one.initiative), turn, state])
+        rows.append([one.name, *[str(one.initiative)] * view.is_ranked, turn, state])
     lead = (
         f"It is {view.current}'s turn, and {view.next} is next."
         if view.current
         else "No one is up."
     )
-    grid = Grid("", ["Fighter", "Initiative", "Turn", "State"], rows)
+    grid = Grid("", ["Fighter", *["Initiative"] * view.is_ranked, "Turn", "State"], rows)
     return Report(msgspec.to_builtins(view), [lead, grid])
 
 

@@ -26,6 +26,7 @@ class Fight(msgspec.Struct, frozen=True):
     next: Fighter | None
     sheets: dict[str, SheetView]
     """By id."""
+    is_ranked: bool
 
     @property
     def current_id(self) -> str:
@@ -43,7 +44,7 @@ def fight_of(campaign: Campaign, by: Actor) -> Fight:
         sheets = {one.id: one for one in campaign.sheets(by=by)}
     named = {one.name: one for one in turns.order}
     current, coming = (named.get(name or "") for name in (turns.current, turns.next))
-    return Fight(round, turns.order, current, coming, sheets)
+    return Fight(round, turns.order, current, coming, sheets, turns.is_ranked)
 
 
 def life_text(sheet: SheetView) -> str:
@@ -70,7 +71,8 @@ def _line(fight: Fight, fighter: Fighter, for_name: int, for_tags: int) -> str:
         name = f"~~{name}~~"
     life, tags = (life_text(sheet), tags_text(sheet)) if sheet else ("", "")
     state = plain(life, 2 * for_name), plain(tags, for_tags)
-    return " · ".join(filter(None, [f"`{fighter.initiative:>2}` {name}", *state]))
+    place = f"`{fighter.initiative:>2}` " * fight.is_ranked
+    return " · ".join(filter(None, [place + name, *state]))
 
 
 def _heading(fight: Fight, players: Mapping[str, str]) -> list[str]:

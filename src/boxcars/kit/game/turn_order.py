@@ -145,6 +145,11 @@ class TurnsView(msgspec.Struct, frozen=True):
     begun: bool = False
     """Someone has ended a turn."""
 
+    @property
+    def is_ranked(self) -> bool:
+        """Its initiatives are worth showing. Where no one rolls, they are all 0."""
+        return any(one.initiative for one in self.order)
+
 
 def turns_view(table: Table) -> TurnsView:
     if (order := turn_order(table)) is None:

@@ -93,8 +93,7 @@ def _change(entry: Outcome, sheet: SheetView) -> int:
 def _row(
     view: PageContext, one: SheetView | Fighter, place: Fighter | None, shown: str
 ) -> OrderRow:
-    is_ranked = any(each.initiative for each in view.turns.order)
-    initiative = place.initiative if place and is_ranked else None
+    initiative = place.initiative if place and view.turns.is_ranked else None
     now = place is not None and place is view.turn_of
     line = one.id, one.name, one.monster, initiative, now, one.id == shown
     if isinstance(one, Fighter):
