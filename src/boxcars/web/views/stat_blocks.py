@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import msgspec
 from msgspec.structs import replace
 
-from boxcars.campaign.screens.attacks import attacks_of
+from boxcars.campaign.commands.text import write_command
+from boxcars.campaign.screens.attacks import AimedRoll, attacks_of
 from boxcars.campaign.views.passages import Passage
 from boxcars.campaign.views.sheets import SheetView
 from boxcars.campaign.views.stat_text import StatText, stat_text
@@ -26,6 +27,18 @@ from boxcars.web.views.render import link
 _DEFENCES = ("resists", "immune", "vulnerable")
 _SCREENFUL, _MOST_AT_HAND = 900, 8
 
+_LONGEST_LABEL = 80
+
+
+class OpposedRoll(msgspec.Struct, frozen=True):
+    """A roll that a rule has a character make against a monster."""
+
+    label: str
+    address: str = ""
+    """Where it is aimed, if it is the character's own deed."""
+    ask: dict[str, str] = {}
+    """The arguments of `ask`, if it answers the monster's."""
+
 
 class BlockView(msgspec.Struct, frozen=True):
     """All that is drawn of one fighter."""
@@ -39,8 +52,7 @@ class BlockView(msgspec.Struct, frozen=True):
     """For a numbered monster, the names of all its kind, who would learn a new move with it."""
     in_order: bool | None
     """None if there is no turn order that they could join."""
-    opposed: list[tuple[str, str]]
-    """The label and the address of each roll that a rule has a character make against it."""
+    opposed: list[OpposedRoll]
 
     @property
     def untold(self) -> list[MoveGroup]:
@@ -107,12 +119,27 @@ def _worth_rolling(sheet: SheetView, groups: list[NumberGroup]) -> Iterator[Numb
             yield replace(group, numbers=numbers, leads=[])  # Those are rolled on a rule's tab.
 
 
-def _opposed(view: PageContext, monster: SheetView) -> list[tuple[str, str]]:
+def _opposed_roll(
+    view: PageContext, hero: SheetView, roll: AimedRoll, monster: SheetView
+) -> OpposedRoll:
+    if roll.action.deed:
+        address = link("/move", character=hero.id, name=roll.name)
+        return OpposedRoll(f"{hero.name}: {roll.label}", address)
+    at = {roll.target.argument: monster.name}
+    ask = {
+        "characters": hero.id,
+        "roll": write_command(roll.action.name, at, view.campaign.rulebook),
+        "label": f"{roll.label} against {monster.name}"[:_LONGEST_LABEL],
+    }
+    return OpposedRoll(f"Ask {hero.name} to {roll.label.lower()}", ask=ask)
+
+
+def _opposed(view: PageContext, monster: SheetView) -> list[OpposedRoll]:
     """Under some rules only the characters roll, even on a monster's turn."""
     if not (monster.monster and monster.standing) or monster.offstage:
         return []
     return [
-        (f"{hero.name}: {one.label}", link("/move", character=hero.id, name=one.name))
+        _opposed_roll(view, hero, one, monster)
         for hero in view.party
         for one in attacks_of(hero, [], view.rules, [monster], view.by)
         if one.target.monsters_only
