@@ -95,6 +95,8 @@ class SheetView(msgspec.Struct, frozen=True, kw_only=True):
     abilities: dict[str, int] = {}
     skills: dict[str, int] = {}
     parts: dict[str, PartView] = {}
+    cannot_pay: frozenset[str] = frozenset()
+    """The options of a roll for which they hold no points."""
     notes: str | None = None
     """None for all but the GM."""
     stat_block: str = ""
@@ -190,11 +192,14 @@ def _tag_view(table: Table, name: str, tag: Tag, plays: bool) -> TagView:
 def sheet_view(table: Table, character: Character, offers: Sequence[FollowUp] = ()) -> SheetView:
     plays = table.by.plays(character.id)
     parts, standing, now = {}, set(), state(table, character)
+    cannot_pay = set[str]()
     for rule in rules_of(table):
         with guarded(f"The rule {rule.name}"):
             bars = rule.life.bars(table, character) if rule.life else []
             if bars and (not any_empty(bars) or now == "up"):
                 standing.add(rule.name)
+            if plays:
+                cannot_pay |= {name for name, luck in rule.luck.items() if luck.held(character) < 1}
             if rule.sheet and plays:
                 part = character.part(rule.sheet)
                 parts[rule.name] = PartView(msgspec.to_builtins(part), part.facts(character), bars)
@@ -232,6 +237,7 @@ def sheet_view(table: Table, character: Character, offers: Sequence[FollowUp] = 
         abilities=character.abilities if plays else {},
         skills=character.skills if plays else {},
         parts=_told_apart(parts),
+        cannot_pay=frozenset(cannot_pay),
         notes=character.notes if table.by.gm else None,
         stat_block=sheet.stat_block if table.by.gm else "",
         waiting=waiting(table, [one for one in offers if plays and one.about == character.id]),

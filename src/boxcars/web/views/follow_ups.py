@@ -71,13 +71,21 @@ class Drawer:
                 tried[key] = self._campaign.dry_run(request).wanted is not None
         return tried.get(key, True)
 
+    def _options(self, action: Action, owner: str | None) -> list[Param]:
+        """Those that whoever rolls can pay for."""
+        every = action.option_params(self._campaign.rules())
+        if not (every and owner):
+            return every
+        lacking = self._campaign.sheet_view(owner, by=self._by).cannot_pay
+        return [one for one in every if one.name not in lacking]
+
     def drawn(self, one: Waiting) -> FollowUpView:
         choices = []
         for index, choice in enumerate(one.choices):
             if choice.open:
                 action = self._campaign.rulebook.action(choice.action)
                 rolls = self._takes_dice(one, index, action)
-                options = action.option_params(self._campaign.rules()) if rolls else []
+                options = self._options(action, one.owner) if rolls else []
                 choices.append(
                     ChoiceView(
                         index,

@@ -59,7 +59,7 @@ class MoveForm(msgspec.Struct, frozen=True):
 def ways_for(
     view: PageContext, sheet: SheetView, action: str, checks: Sequence[CheckView] = ()
 ) -> RollWays:
-    options = [] if sheet.monster else view.options(action)
+    options = [] if sheet.monster else view.options(action, sheet)
     return RollWays(
         view.by.gm,
         [(one.name, sentence(one.label)) for one in options],

@@ -158,12 +158,15 @@ class PageContext:
     def may(self, action: Action) -> bool:
         return self.by.gm or not action.gm
 
-    def options(self, action: str) -> list[Param]:
-        return self.action(action).option_params(self.rules)
+    def options(self, action: str, sheet: SheetView | None = None) -> list[Param]:
+        """Those that a character can pay for, or with none, anyone whom the visitor plays."""
+        payers = [sheet] if sheet else self.mine
+        every = self.action(action).option_params(self.rules)
+        return [one for one in every if any(one.name not in who.cannot_pay for who in payers)]
 
     def with_options(self, actions: Sequence[str]) -> list[str]:
         """Those of the actions whose roll can be paid for in place of rolling it."""
-        return [name for name in actions if self.options(name)]
+        return [name for name in actions if self.action(name).option_params(self.rules)]
 
     def strip(self, elsewhere: Sequence[str]) -> Strip:
         """The follow-ups, less those with these ids, which the page shows itself."""

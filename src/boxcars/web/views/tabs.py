@@ -220,7 +220,7 @@ def _tab(view: PageContext, rule: Rule, tab: Tab, sheet: SheetView) -> TabView:
     menu = [_menu_item(view, one) for one in buttons if view.may(one.action)]
     start, actions = next(iter(possible + rolls), None), [one.action.name for one in rolls]
     blind, lucky = view.may_be_blind(actions), view.with_options(actions)
-    options = view.options(lucky[0]) if lucky else []
+    options = view.options(lucky[0], sheet) if lucky else []
     return TabView(rule, tab, rolls, start, groups, more, menu, view.by.gm, blind, lucky, options)
 
 
