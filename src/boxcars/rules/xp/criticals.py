@@ -1,5 +1,6 @@
 """The benefit that a critical success earns (E10)."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
 import msgspec
@@ -11,14 +12,16 @@ from boxcars.kit import (
     Check,
     Choice,
     Dice,
+    Handful,
     Refusal,
     Result,
     Rounding,
+    ShownDie,
     Table,
     merged,
 )
 from boxcars.rules.xp.sheet import XpSheet, number_for, physical, rule
-from boxcars.rules.xp.wounding import Victim, Wound, deal
+from boxcars.rules.xp.wounding import Victim, Wound, deal, with_placing
 from boxcars.text import same, summed
 
 BENEFIT = "critical benefit"
@@ -82,6 +85,9 @@ class DamageDie(Check[DieResult], frozen=True):
 
     def apply(self, table: Table, result: DieResult) -> None:
         deal(table, table.cast[self.victim], Wound.of([result.damage], result.place, result.picks))
+
+    def show(self, result: DieResult, thrown: Sequence[Handful]) -> list[ShownDie]:
+        return with_placing(super().show(result, thrown), 1)
 
     def verdict(self, result: DieResult) -> str:
         return f"{result.damage} more damage" + (f", on {result.place}" if result.place else "")

@@ -27,7 +27,15 @@ from boxcars.odds import Distribution
 from boxcars.rules.xp.criticals import offer_benefit
 from boxcars.rules.xp.sheet import PHYSICAL, XpSettings, XpSheet, physical, rule
 from boxcars.rules.xp.throws import Throw, ThrowResult, throw
-from boxcars.rules.xp.wounding import UsualFall, Victim, Wound, deal, require_life, suffer
+from boxcars.rules.xp.wounding import (
+    UsualFall,
+    Victim,
+    Wound,
+    deal,
+    require_life,
+    suffer,
+    with_placing,
+)
 from boxcars.text import dice_count, fold, quoted
 
 MAX_DAMAGE_DICE = 20
@@ -146,10 +154,11 @@ class Shot(Throw, frozen=True, kw_only=True):
         shown = super().show(result, thrown)
         start = 0 if self.hit or result.roll is None else 2
         damage = range(start, start + self.weapon.dice)
-        return [
+        shown = [
             msgspec.structs.replace(die, colour="red") if at in damage else die
             for at, die in enumerate(shown)
         ]
+        return with_placing(shown, damage.stop)
 
     def reading(self, result: ThrowResult) -> str:
         return "" if result.roll is None else super().reading(result)

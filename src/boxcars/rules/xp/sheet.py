@@ -169,8 +169,6 @@ def _add_wound(table: Table, character: Character, name: str, more: int) -> None
 def _set_left(table: Table, character: Character, name: str, left: int) -> None:
     more = character.abilities[name] - left - number_for(name, character.part(XpSheet).wounds)
     _add_wound(table, character, name, more)
-    if more > 0:
-        table.tell(character, f"{character}'s {name} stands at {left}.")
 
 
 def _heal_the_rest(table: Table, character: Character) -> None:

@@ -14,6 +14,7 @@ from boxcars.kit import (
     FollowUp,
     GivenDice,
     Refusal,
+    ShownDie,
     Table,
     harm,
     only_given,
@@ -127,6 +128,11 @@ class Victim(msgspec.Struct, frozen=True):
         first = pick_one([name for name in left if left[name] > 0] or PHYSICAL)
         _fall(Wound.of(wound.parts, first), left, pick_one)
         return first, picks[1:]
+
+
+def with_placing(dice: list[ShownDie], first: int) -> list[ShownDie]:
+    """The dice from `first` on are named as those that place the wound."""
+    return [replace(die, name="where") if at == first else die for at, die in enumerate(dice)]
 
 
 def require_life(table: Table, victim: Character) -> None:
