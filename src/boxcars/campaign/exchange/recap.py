@@ -22,7 +22,7 @@ def latest_played(campaign: Campaign, by: Actor) -> int:
 def _net_changes(entries: Sequence[Outcome]) -> dict[str, dict[str, Changed]]:
     """By character and field: the value at the session's start, and at its end."""
     net: dict[str, dict[str, Changed]] = {}
-    for change in (change for entry in entries for change in entry.shown_changes):
+    for change in (one for entry in entries for one in entry.changes if one.words != ""):
         if change.field == "name":
             net[change.after] = net.pop(change.before, {})
         elif change.field not in ("notes", "own notes", "stat block"):

@@ -52,6 +52,15 @@ class Changed(msgspec.Struct, frozen=True, omit_defaults=True):
         return subject + (self.words or f"{self.field} {before} → {after}")
 
 
+def _with_maximum(counter: Changed, most: Changed) -> Changed:
+    sides = (counter.before, most.before), (counter.after, most.after)
+    if all(left == full for left, full in sides):
+        return counter
+    label = (counter.words or "").rpartition(f" {counter.before or 0} → ")[0] or counter.field
+    before, after = (write(left or 0) + f"/{full}" * (full is not None) for left, full in sides)
+    return msgspec.structs.replace(counter, words=f"{label} {before} → {after}")
+
+
 class Outcome(msgspec.Struct, frozen=True, kw_only=True):
     """What an action came to: one entry of the log, as one person may see it."""
 
@@ -88,7 +97,15 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def shown_changes(self) -> list[Changed]:
-        return [one for one in self.changes if one.words != ""]
+        """Without bookkeeping. A counter that moved with its maximum is one change."""
+        shown = [one for one in self.changes if one.words != ""]
+        by_field = {(one.character, one.field): one for one in shown}
+        said = []
+        for at, one in enumerate(shown):
+            if most := by_field.get((one.character, _BY_NAME["maxima"].format(one.field))):
+                shown[at] = _with_maximum(one, most)
+                said.append(most)
+        return [one for one in shown if one not in said]
 
 
 class News(msgspec.Struct):
