@@ -69,7 +69,7 @@ def test_library_tabs_keep_their_dice_and_fit_a_phone(room, table, books):
     books.do("rules", add="savage, yearzero")
     ava = room.player(table, "Ava")
     panel, strip = ava.get_by_role("tabpanel"), ava.locator("#waiting")
-    tap(ava, "Yearzero", "tab")
+    tap(ava, "Year Zero", "tab")
     tap(panel, "Gear dice: one more")
     real_dice(ava, 2, 2, 2, 2, 2)
     expect(strip).to_contain_text("Push")

@@ -1,5 +1,6 @@
 """A rule's screen, with whatever it did not declare derived from its `Arg`s."""
 
+import re
 from functools import partial
 from pkgutil import resolve_name
 from weakref import WeakKeyDictionary
@@ -29,6 +30,7 @@ from boxcars.text import sentence
 from boxcars.text.values import MAX_NUMBER
 
 MOST_COUNTERS, MOST_QUICK, MOST_ROLLS = 3, 3, 4
+LONGEST_LABEL = 12
 _screens: WeakKeyDictionary[Rule, Screen] = WeakKeyDictionary()
 
 
@@ -163,11 +165,20 @@ def _groups(action: Action) -> list[Group]:
     ] + [Group((Note(action.summary, "hint"),), rolls=only)]
 
 
+def _tab_label(rule: Rule) -> str:
+    """A short title that starts with its name, or else the name as its own words space it."""
+    spaced = r"\b" + "[ -]?".join(map(re.escape, rule.name))
+    if len(rule.title) <= LONGEST_LABEL and re.match(spaced, rule.title, re.IGNORECASE):
+        return sentence(rule.title)
+    written = re.findall(rf"{spaced}\b", f"{rule.title}\n{rule.manual}", re.IGNORECASE)
+    return sentence(next((one for one in written if len(one) > len(rule.name)), rule.name))
+
+
 def _tab(rule: Rule) -> Tab:
     actions = list(rule.actions.values())
     rolls = [one for one in actions if one.check and not one.gm][:MOST_ROLLS]
     return Tab(
-        sentence(rule.name),
+        _tab_label(rule),
         rolls=tuple(TabRoll(one.short_name, one.title) for one in rolls),
         groups=tuple(group for one in rolls for group in _groups(one)),
         menu=tuple(Button(one.title, one.short_name) for one in actions if one not in rolls),
