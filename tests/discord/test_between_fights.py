@@ -193,3 +193,18 @@ def test_a_session_or_a_round_that_has_ended_is_not_ended_again(table, night):
         before = night.info()
         assert "ended" in table.gm.sees(f"end {name}", **{name: 1})
         assert night.info() == before
+
+
+def test_with_no_one_named_the_gm_means_the_party(table, night):
+    gm, _, ava, _ = table
+    gm("ask", roll="1d20 >= 13")
+    gm("rest")
+    ava("rest")
+    titles = [one.title for one in night.log(limit=3)][::-1]
+    assert titles[:2] == ["Ava rests", "Troh and Ava rest"] and "asks Troh and Ava" in titles[2]
+
+
+def test_a_turn_order_that_no_one_rolled_has_no_numbers(table, night):
+    night.do("turns.start", roll="0")
+    said = table.gm.sees("turns show")
+    assert "Troll" in said and "` 0`" not in said

@@ -182,8 +182,31 @@ def test_a_stat_block_is_whole_and_its_lair_takes_a_turn(table, hoard):
 def test_a_monster_that_never_rolls_offers_the_rolls_against_it(table, books):
     books.do("turns.start")
     words = words_of(table, books, "Troll")
-    assert "Ava: Defend" in words and "Troh: Defend" not in words
+    assert "Ava: Attack" in words and "Ask Ava to defend" in words and "Ask Troh" not in words
     assert table.player("Ava").get("/block?character=Troll").status_code == 403
+
+
+def test_a_monster_s_attack_asks_the_player_to_defend(table, books):
+    books.do("rename", character="Troll", name="Ma's Old Troll")
+    page = table.gm().get("/block", params={"character": "Ma's Old Troll"}).text
+    form = re.search(r'<form data-do="ask".*?</form>', page)[0]
+    fields = re.findall(r'name="(\w+)" value="(.*?)"', form)
+    asked = books.do("ask", **{name: html.unescape(value) for name, value in fields})
+    assert [one.owner for one in asked.follow_ups] == ["Ava"] and not asked.dice
+    answer = books.answer_request(asked.follow_ups[0].id)
+    assert books.perform(answer).title.endswith("Ava defends against Ma's Old Troll")
+
+
+def test_points_are_offered_only_to_one_who_holds_some(table, books):
+    books.do("ask", characters="Ava", roll="1d20 >= 13")
+    ava, id = table.player("Ava"), books.sheet("Ava")["id"]
+    pages = [("/", None), ("/move", {"character": id, "name": "Xceptional: Attack"})]
+    for points in (1, 0):
+        books.do("set", character="Ava", locus=points)
+        for path, query in pages:
+            page = ava.get(path, params=query, follow_redirects=True)
+            assert page.status_code == 200
+            assert ('name="locus" ' in page.text) == bool(points)
 
 
 @pytest.mark.usefixtures("barrow")
