@@ -180,7 +180,7 @@ class Compiler(OperatorCompiler):
             faces = found._replace(values=[hand[0] for hand in hands])
             return self.shared.kernels.repeated(site, 1, faces)
 
-        each = self.placed(lambda *asked: list(map(die, odds.each(*asked))), node.at)
+        each = self.placed(lambda keys: list(map(die, odds.each(keys))), node.at)
         return self.waiting(self._arguments(node), each)
 
     def _record(self, node: tree.RecordOf) -> ColumnStep:

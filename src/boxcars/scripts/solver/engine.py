@@ -91,9 +91,7 @@ class Engine:
             return self.loops.results(name, arguments.values, arguments)[0]
 
         is_stepped = name in self.calls.stepped
-        return ChanceSource(
-            lambda keys, *_: self.chances(name, keys), mixed if is_stepped else None
-        )
+        return ChanceSource(lambda keys: self.chances(name, keys), mixed if is_stepped else None)
 
     def stepper(self, name: str) -> FaceStep:
         if name not in self._steppers:

@@ -15,7 +15,7 @@ from boxcars.scripts import building, pools
 from boxcars.scripts.solver import formulas
 from boxcars.scripts.solver.formulas import ColumnStep
 from boxcars.scripts.solver.lowering import is_count, value_of
-from boxcars.scripts.solver.rows import Chances, Rows
+from boxcars.scripts.solver.rows import Chances
 from boxcars.scripts.solver.steps import ChanceSource
 from boxcars.scripts.solver.sweep.measures import parts_of
 from boxcars.scripts.solver.unrolled import UNROLLED, LikeDice, deferred, family_of, named
@@ -129,7 +129,7 @@ class RollCompiler(StepWriter, ABC):
     def _odds_of(self, find: Callable[[Anything], Chances], at: int) -> ChanceSource:
         """From a function that is asked once for each key."""
         known = cache(self.placed(find, at))
-        return ChanceSource(lambda keys, rows, slot: list(map(known, keys)))
+        return ChanceSource(lambda keys: list(map(known, keys)))
 
     def plain_pool(self, node: tree.Node) -> ColumnStep:
         node = tree.unlabelled(node)
@@ -207,12 +207,10 @@ class RollCompiler(StepWriter, ABC):
     def repeated(self, node: Repeat, arguments: ColumnStep, odds: ChanceSource) -> ColumnStep:
         """A key is a number of rolls and their arguments, and leads to the pool of their totals."""
 
-        def each(keys: Sequence[Anything], rows: Rows, slot: int) -> list[Chances]:
+        def each(keys: Sequence[Anything]) -> list[Chances]:
             times = {key: limits.dice_count(key[0]) for key in keys}
-            asking = rows.where([times[key] for key in rows.columns[slot]])
-            asking.columns[slot] = [key[1] for key in asking.columns[slot]]
-            calls = list(dict.fromkeys(asking.columns[slot]))
-            found = dict(zip(calls, odds.each(calls, asking, slot), strict=True))
+            calls = list({key[1]: None for key in keys if times[key]})
+            found = dict(zip(calls, odds.each(calls), strict=True))
             return [
                 self.shared.kernels.repeated(site, times[key], found.get(key[1])) for key in keys
             ]

@@ -121,11 +121,10 @@ class Assign(RowStep):
 class ChanceSource(NamedTuple):
     """Where a `Split` finds the chances for its keys.
 
-    `each` is also given the rows that ask, and the column that holds their keys. `mixed` gives the
-    chances over all the keys, where that is quicker to find than those of each.
+    `mixed` gives the chances over all the keys, where that is quicker to find than those of each.
     """
 
-    each: Callable[[Sequence[Anything], Rows, int], Sequence[Chances]]
+    each: Callable[[Sequence[Anything]], Sequence[Chances]]
     mixed: Callable[[Chances], Chances] | None = None
 
 
@@ -165,7 +164,7 @@ class Split(RowStep):
                 columns = {key: one[:1] * len(chances.ways) for key, one in others.items()}
                 yield Rows(columns | {slot: [*chances.values]}, [*chances.ways], chances.total)
                 continue
-            found = self._odds.each(distinct, rows, slot)
+            found = self._odds.each(distinct)
             for chances in found:
                 self._shared.kernels.note_cut(chances.cut, is_certain and len(found) == 1)
             if self.merger:
