@@ -130,10 +130,16 @@ class _Crossing:
         for key, weight in self.ways.items():
             first = key + moved[key // stride % STATES]
             ways[first] = ways.get(first, 0) + weight
-            for own, share in ((key, weight), (first, -weight)) if first != key else ():
-                if (to := self._steps.passed_over(own)) is not None:
-                    strays[to] = strays.get(to, 0) + share
-        return ways, strays
+            if first != key:
+                strays[key], strays[first] = weight, strays.get(first, 0) - weight
+        if len(states[0]) == 1:
+            return ways, strays
+        # Other parts of the state may change even so.
+        passed = dict[int, int]()
+        for key, weight in strays.items():
+            if (to := self._steps.passed_over(key)) is not None:
+                passed[to] = passed.get(to, 0) + weight
+        return ways, passed
 
     def _choose_a_form(self, place: int) -> None:
         """Put ways side by side, by their first outside sum or by the dice left, if that pays."""

@@ -44,7 +44,8 @@ class StepTable:
         self.states: list[Anything] = [machine.program.start()]
         self.settled: set[int] = set()
         self.unit = self.lowest_shift = 0
-        self._has_faults = False
+        self._has_faults = self._has_twins = False
+        self._has_worths = bool(machine.worths)
         self._stop = Stop((), (False,) * 99)
         self._numbers: dict[Anything, int] = {self.states[0]: 0}
 
@@ -73,11 +74,16 @@ class StepTable:
         if new := [emit for emit in emits if emit not in self._effects]:
             self._budget.spend(self._each * len(new))
             self._effects.update(zip(new, self._safely(self._effects_of, new), strict=True))
+            self._has_twins = 4 * len(set(self._effects.values())) < 3 * len(self._effects)
 
     def row(self, state: int, emits: Collection[int]) -> StepRow:
         if (row := self._rows.get(state)) is None:
             row = self._rows[state] = {}
         elif not (emits := [emit for emit in emits if emit not in row]):
+            return row
+        if not self._has_worths:
+            steps = self._stepped(state, list(map(self._effects.__getitem__, emits)))
+            row.update(zip(emits, self._entries(steps), strict=True))
             return row
         known = self._steps.setdefault(state, {})
         if new := [emit for emit in emits if emit not in known] if known else emits:
@@ -90,7 +96,7 @@ class StepTable:
         return row
 
     def _stepped(self, state: int, effects: list[Anything]) -> list[_Step]:
-        distinct = list(set(effects)) if len(effects) > 8 else effects
+        distinct = list(set(effects)) if self._has_twins else effects
         self._budget.spend(self._each * (len(distinct) + 4) + 300 * len(effects))
         steps = self._safely(self._steps_of, distinct, self.states[state], self._tidied)
         if self._has_faults:
@@ -102,8 +108,6 @@ class StepTable:
     def passed_over(self, key: int) -> int | None:
         """Where the key leads if no die shows the face."""
         state = key // self._stride % STATES
-        if len(self.states[state]) == 1:
-            return key
         self.prepare([0])
         entry = self.row(state, [0])[0]
         return entry and key - state * self._stride + entry[0]
