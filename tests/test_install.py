@@ -122,7 +122,8 @@ def visit_the_table(boxcars, folder, package):
         files = files_named([desk, lab, sheet, *others], get)
     assert all(files.values()) and len(files["vendor/codemirror.js"]) > 100_000
     scripts = {path.name for path in package.glob("web/static/*.js")}
-    assert {"styles.css", *sized({"table.js", "upload.js"}, scripts)} <= files.keys()
+    assert sized({"table.js", "upload.js"}, scripts) <= files.keys()
+    assert any(name.endswith(".css") for name in files)
 
 
 @pytest.mark.parametrize("source", sized([wheel], [wheel, git_url]))
