@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from math import comb, log2
+from math import comb, gcd, log2
 from typing import NamedTuple, TypeVar
 
 from boxcars.odds import costs, gmp
 from boxcars.odds.budget import Budget
 from boxcars.scripts.solver.sweep import supplies
+from boxcars.scripts.solver.sweep.explosions import ExplodingDice, Explosions, explosions_of
 from boxcars.scripts.solver.sweep.machine import SweepMachine
 from boxcars.scripts.solver.sweep.measures import Scores
 from boxcars.scripts.solver.sweep.program import StepNode
@@ -23,10 +24,14 @@ T = TypeVar("T")
 
 
 class Stop(NamedTuple):
-    """One place of a sweep: what the machine sees of its face, and which views have then ended."""
+    """One place of a sweep: what the machine sees of its face, and which views have then ended.
+
+    What is added to the outside sums must then be taken `scale` times.
+    """
 
     look: tuple[Anything, ...]
     phase: tuple[bool, ...]
+    scale: int = 1
 
 
 class SweepLayout:
@@ -57,12 +62,20 @@ class SweepLayout:
                     (sums, (*entries, *[(places[face], 1 << DIGIT * index) for face in hand]))
                     for (sums, entries), hand in zip(self._marks[source], hands, strict=True)
                 ]
-        self._dice = [(batch, outcomes(batch, self._marks, nothing)) for batch in batches]
+        self._exploding = [(one, own) for one in batches if (own := explosions_of(one, sources))]
+        listed = [one for one in batches if one not in dict(self._exploding)]
+        self._dice = [(batch, outcomes(batch, self._marks, nothing)) for batch in listed]
         self.digits = Digits([(batch.size, die) for batch, die in self._dice], [None] * len(scores))
         totals = [(batch, sum(die.values()) or 1) for batch, die in self._dice]
+        totals += [
+            (one, one.source.total * own.going.total ** (own.going.count // one.source.count))
+            for one, own in self._exploding
+        ]
         bits = [
             log2(comb(n, b.size) or 1) if b.source.drawn else b.size * log2(n) for b, n in totals
         ]
+        counts, caps = [b.size for b in batches], [node.cap for node in machine.views.values()]
+        self.passes_over = _are_many(counts, max(caps, default=0), len(self.stops))
         self.bits = 8 * int(sum(bits) / 8 + 1.25)
 
     def _lanes(self) -> list[list[int]]:
@@ -94,10 +107,17 @@ class SweepLayout:
                     self._places[index][face] = places[look]
         pairs = zip(self._places, shown, strict=True)
         lasts = [max(map(places.__getitem__, own), default=-1) for places, own in pairs]
-        return [Stop(one, tuple([at >= last for last in lasts])) for at, one in enumerate(looks)]
+        return [self._stop(one, [at >= last for last in lasts]) for at, one in enumerate(looks)]
+
+    def _stop(self, look: tuple[Anything, ...], phase: Sequence[bool]) -> Stop:
+        """Faces that differ only in their worth can share their steps."""
+        worths = self._machine.worths
+        if (scale := gcd(*[look[at] for at in worths])) > 1:
+            look = tuple([one // scale if at in worths else one for at, one in enumerate(look)])
+        return Stop(look, tuple(phase), scale or 1)
 
     def supplied(self) -> list[DiceSupply]:
-        found: list[DiceSupply] = []
+        found = [self._exploded(*pair) for pair in self._exploding]
         decks: dict[LikeDice, list[Batch]] = {}
         channels: dict[frozenset[int], list[tuple[dict[Trail, int], int]]] = {}
         long = (self.digits.size - 1) * self.bits / 2
@@ -123,10 +143,21 @@ class SweepLayout:
                 found[found.index(most)] = supplies.InOrder(most)
         return found
 
+    def _exploded(self, batch: Batch, dice: Explosions) -> DiceSupply:
+        entries = [own for _, own in self._marks[batch.source]]
+        first, kinds = entries[dice.going.per.index(1)], [Counter[Trail](), Counter[Trail]()]
+        for (_, own), way in zip(self._marks[dice.going], dice.going.ways, strict=True):
+            kinds[0][_trail((*first, *own))] += way
+        for face, way in dice.last.items():
+            kinds[1][_trail(entries[batch.source.faces.index(face)])] += way
+        return ExplodingDice(dice, batch.size, kinds, self._enough, self._emit_bits, self._budget)
+
     def _is_even(self, dice: supplies.OneKind) -> bool:
         """Whether every face is like every other."""
         ways = [way for _, way in dice.faces.values()]
-        is_alike = len(set(dice.faces.values())) == 1 == len({one.look for one in self.stops})
+        is_alike = (
+            len(set(dice.faces.values())) == 1 == len({(one.look, one.scale) for one in self.stops})
+        )
         return is_alike and len(ways) == len(self.stops) and sum(ways) == dice.total
 
     def _cards(self, hands: Sequence[Batch]) -> DiceSupply:
@@ -144,22 +175,22 @@ class SweepLayout:
                 cards[tuple([_trail(self._marks[one.source][at][1]) for one in hands])] += copies
         die = {card[0]: copies for card, copies in cards.items()}
         if len(hands) == 1 and supplies.OneKind.fits(die):
-            return supplies.OneKind(die, hands[0].size, drawn=True)
+            return supplies.OneKind(die, hands[0].size, True, self._budget)
         before = [family_of(hand.source)[:-1] for hand in hands]
         after = [[at for at, one in enumerate(hands) if one.source in own] for own in before]
         sizes = [hand.size for hand in hands]
         return supplies.Deal(cards, sizes, after, self._emit_bits, self._budget)
 
+    def _enough(self, emit: int) -> int:
+        caps = [node.cap for node in self._machine.views.values()]
+        digits = [emit >> DIGIT * at & (1 << DIGIT) - 1 for at in range(len(caps))]
+        return max([-(-cap // own) for cap, own in zip(caps, digits, strict=True) if own])
+
     def _channel(
         self, dice: list[tuple[dict[Trail, int], int]], emits: frozenset[int]
     ) -> DiceSupply:
         """Dice that the same views read."""
-        caps = [node.cap for node in self._machine.views.values()]
-
-        def enough(emit: int) -> int:
-            digits = [emit >> DIGIT * at & (1 << DIGIT) - 1 for at in range(len(caps))]
-            return max([-(-cap // own) for cap, own in zip(caps, digits, strict=True) if own])
-
+        enough = self._enough
         cap = max(map(enough, emits), default=0)
         # Dice that explode are as many more.
         sizes = [
@@ -171,7 +202,7 @@ class SweepLayout:
         if _are_many(sizes, cap, 0 if self._machine.closes else len(self.stops)):
             return supplies.ManyKinds(dice, enough, self._emit_bits, self._budget)
         if len(dice) == 1 and supplies.OneKind.fits(dice[0][0]):
-            return supplies.OneKind(*dice[0], drawn=False)
+            return supplies.OneKind(*dice[0], False, self._budget)
         if not self._machine.upward or not emits:
             return supplies.ManyKinds(dice, None, self._emit_bits, self._budget)
         last = len(self.stops) - 1

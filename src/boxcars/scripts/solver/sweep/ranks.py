@@ -45,6 +45,13 @@ def ranked(measure: Measure, batches: Sequence[Batch], kernels: Kernels) -> Join
     return JointOdds([[value - fixed for value in found.values]], found.ways)
 
 
+def is_run(measure: Measure) -> bool:
+    """Whether it is likely to be one that is `ranked`."""
+    chains = [_keeps(term) for _, term in measure.terms]
+    is_one_end = len(chains) == 1 and not measure.scores
+    return (is_one_end or bool(measure.scores)) and all(view for view, _ in chains)
+
+
 def _keeps(term: Anything) -> tuple[DieView | None, list[Keep]]:
     pool, keeps = term.arguments[0] if named(term, "total") else None, list[Keep]()
     while named(pool, *ENDS):
@@ -66,9 +73,11 @@ def _dice(view: Anything, batches: Sequence[Batch], is_top: bool) -> _Dice | Non
     may_miss = is_top and min(view.faces(), default=0) >= 0
     dice = [({face: 1}, count) for face, count in Counter(view.fixed).items()]
     for batch in batches:
+        if batch.source.drawn or not batch.source.is_single:
+            return None
         die: dict[int, int] = Counter()
         for (_, hand), way in outcomes(batch, marks, ((), ())).items():
-            if batch.source.drawn or len(hand) > 1 or not (hand or may_miss):
+            if len(hand) > 1 or not (hand or may_miss):
                 return None
             die[sum(hand)] += way
         dice.append((die, batch.size))
