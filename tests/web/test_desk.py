@@ -193,7 +193,9 @@ def test_a_monster_s_attack_asks_the_player_to_defend(table, books):
     fields = re.findall(r'name="(\w+)" value="(.*?)"', form)
     asked = books.do("ask", **{name: html.unescape(value) for name, value in fields})
     assert [one.owner for one in asked.follow_ups] == ["Ava"] and not asked.dice
-    answer = books.answer_request(asked.follow_ups[0].id)
+    page = table.gm().get("/block", params={"character": "Ma's Old Troll"}).text
+    assert "Defend for Ava" in page and "Ask Ava" not in page
+    answer = books.answer_request(re.search(r'data-answer="(.*?)"', page)[1])
     assert books.perform(answer).title.endswith("Ava defends against Ma's Old Troll")
 
 

@@ -11,6 +11,7 @@ from boxcars.campaign.views.passages import Passage
 from boxcars.campaign.views.sheets import SheetView
 from boxcars.campaign.views.stat_text import StatText, stat_text
 from boxcars.kit import Fact
+from boxcars.kit.game.asks import ASK
 from boxcars.text import fold
 from boxcars.web.views.cards import Card, card
 from boxcars.web.views.page import PageContext
@@ -38,6 +39,8 @@ class OpposedRoll(msgspec.Struct, frozen=True):
     """Where it is aimed, if it is the character's own deed."""
     ask: dict[str, str] = {}
     """The arguments of `ask`, if it answers the monster's."""
+    follow_up: str = ""
+    """The id by which the GM may answer, once it has been asked for."""
 
 
 class BlockView(msgspec.Struct, frozen=True):
@@ -126,6 +129,10 @@ def _opposed_roll(
         address = link("/move", character=hero.id, name=roll.name)
         return OpposedRoll(f"{hero.name}: {roll.label}", address)
     at = {roll.target.argument: monster.name}
+    for one in (one for one in view.waiting if one.kind == ASK and one.owner == hero.name):
+        choice = one.choices[0]
+        if choice.action == roll.action.name and at.items() <= choice.arguments.items():
+            return OpposedRoll(f"{roll.label} for {hero.name}", follow_up=one.id)
     ask = {
         "characters": hero.id,
         "roll": write_command(roll.action.name, at, view.campaign.rulebook),
