@@ -48,7 +48,7 @@ LARGE = ("Table", "Check", "Rule", "Character", "Arg")
 """These serve the core too, so even their fields are offered only if they are in use."""
 ALSO_OFFERED = (
     "added_by after_time_passes bookkeeping importing is_dead keeps_up numberless rare spends "
-    "state_of suggest weapons while_open wordings"
+    "state_of suggest usually_party weapons while_open wordings"
 )
 """Besides what the house rules and the tutorial use."""
 GAME = (
