@@ -220,6 +220,7 @@ def main(browser, pictures):
             phone.open(sheet)
         except Exception:
             traceback.print_exc()
+            print("The last entry is:", books.log()[-1].title, flush=True)
             sys.exit(f"The journey failed in {browser}. Screenshots are in {pictures}.")
         finally:
             # Only now, as WebKit's driver can stop answering after a screenshot.
