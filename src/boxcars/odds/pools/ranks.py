@@ -9,11 +9,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
 from itertools import accumulate
 from math import prod
+from operator import sub
 from typing import TYPE_CHECKING, TypeAlias
 
 from msgspec import Struct
 
 from boxcars.odds import costs, gmp
+from boxcars.odds.falls import power
 from boxcars.odds.operators import Value
 from boxcars.odds.pools import by_runs, dealing
 from boxcars.odds.sums.planner import Planner, power_bits
@@ -151,7 +153,7 @@ def _side_by_side(planner: Planner, dice: Kinds, start: int, stop: int) -> list[
     shape = Shape(kept * (length - 1) + 1, bits, kept * low, kept * high, step)
 
     def tally(work: Callable[[], list[int]], direction: int) -> Tally:
-        total = prod([die.total**count for die, count in dice])
+        total = prod([power(die.total, count) for die, count in dice])
         return evenly(kept * low, step, work()[::direction], total)
 
     # Each method works down from the top, so it is also offered the dice upside down.
@@ -172,6 +174,10 @@ def _from_top(
 ) -> Iterator[tuple[float, Callable[[], list[int]]]]:
     """Costs, and the work that gives the ways to roll each sum from the lowest up."""
     faces, count = max([faces for faces, _ in dice], key=len), sum([n for _, n in dice])
+    if len(dice) == 1 and stop == 1:
+        _, cost = costs.keeping_by_runs(faces, [range(len(faces))], count, 1, bits)
+        yield cost, partial(_best, faces, count)
+        return
     if len(dice) == 1 and start == 0:
         runs = by_runs.runs_of(faces)
         above, each = costs.keeping_by_runs(faces, runs, count, stop, bits)
@@ -185,6 +191,11 @@ def _from_top(
         dealt, each = costs.dealing(faces, count, start, stop, bits)
         cost = costs.packed(dealt) + each
         yield cost, lambda: dealing.ranks(dice, start, stop, bits, gmp.whole(dealt))
+
+
+def _best(faces: list[int], count: int) -> list[int]:
+    at_most = [power(ways, count) for ways in accumulate(faces)]
+    return list(map(sub, at_most, [0, *at_most]))
 
 
 def _by_face(faces: list[int], count: int, kept: int) -> list[int]:

@@ -66,7 +66,7 @@ def _repetition(top: Sparse) -> Sparse | None:
         for later in powers[at + 1 : at + 1 + _NEIGHBOURS]:
             common = gcd(top[power], top[later]) * (1 if top[power] > 0 else -1)
             votes[later - power, top[power] // common, top[later] // common] += 1
-    ((lag, u, v), agreeing), *_ = votes.most_common(1)
+    (lag, u, v), agreeing = max(votes.items(), key=lambda vote: vote[1])
     if agreeing < _SAMPLES - 1:
         return None
     return _FLAT if (lag, u, v) == (1, 1, 1) else {0: u, lag: -v}
