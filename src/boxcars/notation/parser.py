@@ -132,9 +132,16 @@ class Parser(Cursor):
             node = self._suffixed(node)
         return Negative(node) if negative else node
 
+    def _suffix(self) -> re.Match[str] | None:
+        """Most values have none, and then neither pattern need be compiled."""
+        rest = self.text[self.at :].lstrip(" ")
+        if rest.startswith(("adv", "dis")):
+            return self.take(ADVANTAGE)
+        return self.take(_LABEL) if rest.startswith("[") else None
+
     def _suffixed(self, node: Node) -> Node:
         labels = []
-        while found := self.take(ADVANTAGE) or self.take(_LABEL):
+        while found := self._suffix():
             if found.re.pattern == ADVANTAGE.pattern:
                 from boxcars.notation.advantage import Advantage
 

@@ -281,7 +281,8 @@ class ScriptParser(CallParser):
         members = self.listed(")" if char == "(" else "}", self.expression)
         if not members:
             raise self.error("These brackets are empty. Put a value in them.", start)
-        if len(members) == 1 and re.match("d(?![hl])", self.text[self.at : self.at + 2]):
+        after = self.text[self.at : self.at + 2]
+        if len(members) == 1 and after[:1] == "d" and after not in ("dh", "dl"):
             return members[0]
         return self.group(members, start)
 

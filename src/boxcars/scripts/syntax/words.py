@@ -152,7 +152,7 @@ class WordReader(Parser):
         """The comment on the line of what was just read, if nothing else follows that."""
         end = len(self.text[: self.at].rstrip(" ;"))
         rest = self.typed[end:].partition("\n")[0]
-        comment = re.search("[#＃](.*)", rest)
+        comment = rest.strip() and re.search("[#＃](.*)", rest)
         is_last = not self.text[end : end + len(rest)].strip(" ;")
         return printable(comment[1]).strip() if comment and is_last else ""
 
