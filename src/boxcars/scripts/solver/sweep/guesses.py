@@ -5,6 +5,7 @@ number as it goes, one value that says so stands for them all.
 """
 
 from collections.abc import Mapping, Sequence
+from operator import eq
 
 from boxcars.scripts.functions import FUNCTIONS
 from boxcars.scripts.solver.sweep.streams import StreamWriter
@@ -39,7 +40,7 @@ def unguessed(
                 return deferred("widest", [pool])
         elif _can_be_met(end, pool):
             for sign in _SIGNS:
-                if list(columns[1]) == list(map(FUNCTIONS[f"test {sign}"].run, numbers)):
+                if all(map(eq, columns[1], map(FUNCTIONS[f"test {sign}"].run, numbers))):
                     passing = deferred("compared", [pool, end, sign])
                     return passing if first.name == "only" else deferred("count", [passing])
     return None

@@ -60,7 +60,6 @@ class SweepMachine(StreamWriter):
         super().__init__(measures.direction_of(asked))
         self.span, self.keeps_all = 0, False
         self._weighs, self._walks = weighs, Walks(self)
-        self._bounds: dict[Deferred, Bounds] = {}
         self._outside: dict[Measure, list[_Amount]] = {}
         readings = [self._reading(*pair) for pair in zip(asked, bounds, strict=True)]
         order = sorted(self._outside, key=lambda one: -self._span(self._outside[one]))
@@ -179,12 +178,14 @@ class SweepMachine(StreamWriter):
         if pool is not None and all(type(face) is int for face in faces_of(pool)):
             if term.name == "straight" and (node := self.counts(pool)):
                 return self._straight(node, cap, bounds)
-            is_end = term.name == "total" and self._is_remembered(pool) and pool.arguments[1] == 1
+            is_end = measures.end_read(measures.of_value(term))
             if is_end and all(type(face) is int for face in faces_of(pool.arguments[0])):
-                return self._extreme(pool, cap, bounds)
+                if _is_widest(pool) and (node := self.counts(*pool.arguments[0].arguments)):
+                    _, held = self._widest(pool, node, None if cap in (bounds or ()) else bounds)
+                    return lambda state: sum(held(state))
+                if self._is_remembered(pool):
+                    return self._extreme(pool, cap, bounds)
         pools: dict[Anything, StateReader] = {}
-        if named(term, "total") and _is_widest(end := term.arguments[0]) and end.arguments[1] == 1:
-            self._bounds[end] = bounds
         self._gather(term, pools)
         return partial(_from_pools, term, pools)
 
@@ -248,33 +249,44 @@ class SweepMachine(StreamWriter):
         node = self.program.node(f"{self.program.constant(factor)} * {{0}}", [gain])
         return _Amount(node, -1, 5 * max([one.most for one in self.views.values()]))
 
-    def _widest(self, end: Deferred, dice: StepNode) -> StateReader:
-        """An end of the largest sets. What it holds starts afresh when a larger set comes."""
+    def _widest(self, end: Deferred, dice: StepNode, bounds: Bounds) -> list[StateReader]:
+        """The size of the largest sets, and an end of their faces. Bounds are for a lone face."""
         node, (size, held) = self.program.result([dice], 0, ())
         self.may_lump, program = False, self.program
-        low, high = self._bounds.pop(end, None) or (0, 0)
-        # Faces on one side of the bounds are all alike.
-        is_bounded = low > 0 and all(type(face) is int for face in faces_of(end))
+        low, high = bounds or (0, 0)
+        # Faces on one side of the bounds are all alike. An empty pool's 0 must be outside them.
+        is_bounded = low > 0
         face = program.at_face(
             lambda one: (
                 min(max(one, low - 1), high + 1) if is_bounded and type(one) is int else one,
             )
         )
         more = f"{program.constant(pool_of)}({held} + {face})[{program.constant(_kept(end))}]"
+        if end.arguments[1] == 1:
+            more = face if (end.name == "highest") == self.upward else held
+            self.is_ordered = True
         node.formula, node.wants = dice.name, lambda cap: [dice.most]
+        starts = f"{node.name} > {size}"
+        if is_bounded:
+            # Once the sweep is past the bounds, no later face can bring it back within them.
+            past = program.constant((high + 1 if self.upward else low - 1,))
+            within = f"{program.constant((low,))} <= {held} <= {program.constant((high,))}"
+            starts += f" or {node.name} and {face} == {past} and not {within}"
+            node.is_ruled_out = f"{held} == {past}"
         node.updates = [
             f"{size}_next = {node.name} if {node.name} > {size} else {size}",
-            f"{held}_next = {face} if {node.name} > {size} else "
+            f"{held}_next = {face} if {starts} else "
             f"{more} if {node.name} == {size} > 0 else {held}",
         ]
-        return lambda state: pool_of(state_part(held)(state) * state_part(size)(state))[_kept(end)]
+        return [state_part(size), state_part(held)]
 
     def _gather(self, value: Anything, pools: dict[Anything, StateReader]) -> None:
         """For any value: remembers the smallest pools that it is made from."""
         if type(value) not in unrolled.UNROLLED or value in pools:
             return
         if _is_widest(value) and (dice := self.counts(*value.arguments[0].arguments)):
-            pools[value] = self._widest(value, dice)
+            size, faces = self._widest(value, dice, None)
+            pools[value] = lambda state: pool_of(faces(state) * size(state))[_kept(value)]
             return
         if self._is_remembered(value):
             amount, inside = value.arguments[1], value.arguments[0]

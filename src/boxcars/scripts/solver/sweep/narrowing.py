@@ -33,6 +33,8 @@ def _where(
 
 def by_count(measure: Measure, bounds: Bounds, batches: Batches, most: int) -> Narrowings | None:
     """If the measure counts some of the dice, and has no more than `most` values."""
+    if most == 1 and not (bounds and bounds[0] == bounds[1]):
+        return None
     scores, cap = dict(measure.scores), measure.cap
     if measure.terms or not only_rises(measure.scores) or any(one.parent for one in scores):
         return None
