@@ -390,8 +390,8 @@ def down_every_branch(script, depth, most=3_000, pick=None):
             raise TooManyBranches
         try:
             roll = ScriptRoll(script, _Prefix(faces), choices=choices, depth=depth)
-        except _NotGiven:
-            return {}
+        except _NotGiven as void:
+            return {(_NotGiven, True): Fraction(1)} if void.args[0] else {}
         except _NeedsDie as needed:
             (sides,), found = needed.args, {}
             for face in set(sides):
@@ -400,12 +400,23 @@ def down_every_branch(script, depth, most=3_000, pick=None):
             return found
         if roll.waiting:
             return pick([odds(faces, (*choices, label)) for label in roll.waiting.labels])
-        dice = (die for one in roll._named for _, own in one.records for die in as_dice(own))
-        return {(roll.outcome, any("cut" in die.marks for die in dice)): Fraction(1)}
+        return {(roll.outcome, _is_cut(roll._named)): Fraction(1)}
 
-    with patch.object(ScriptRoller, "_voided", side_effect=_NotGiven):
-        both = Distribution(odds((), ("best",) * (script.has_choices and not pick)))
-    return both.map(lambda pair: pair[0]), both.map(lambda pair: pair[1]).p(True)
+    def voided(roller, _since):
+        # A roll that is set aside counts as cut too: had it gone on, it might have stood.
+        roller.note_unnamed_dice()
+        raise _NotGiven(_is_cut(roller.named))
+
+    with patch.object(ScriptRoller, "_voided", voided):
+        both = odds((), ("best",) * (script.has_choices and not pick))
+    stood = Distribution({pair: p for pair, p in both.items() if pair[0] is not _NotGiven})
+    cut = sum(p for (_, is_cut), p in both.items() if is_cut) / sum(both.values())
+    return stood.map(lambda pair: pair[0]), cut
+
+
+def _is_cut(named):
+    dice = (die for one in named for _, own in one.records for die in as_dice(own))
+    return any("cut" in die.marks for die in dice)
 
 
 PIECES = [

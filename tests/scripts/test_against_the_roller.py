@@ -28,6 +28,11 @@ EACH_PATH = {
     "both ends": "let p = pool(2d4, 2d3); highest(p) - lowest(only(p, > 1)) + count(p, 2)",
     "a rolled test": "let a = 2d4; let b = 2d4; count(a, > highest(b)) - count(b, a)",
     "the face of a set": "let p = 5d3; let w = highest(sets(p)); 10 * w + highest(matches(p, w))",
+    "a second set": "let p = 5d4; let f = highest(matches(p, highest(sets(p)))); "
+    "{f: f, next: highest(sets(only(p, != f)))}",
+    "the lowest set, twice": "let p = 5d4; let f = lowest(matches(p, highest(sets(p)))); "
+    "if f = 2 then straight(p) else if f >= 3 then count(unique(p)) else 0",
+    "a cut that is set aside": "let x = 1d4!; given x != 8; x",
     "a run among cards": "let p = draw(3, pool(1..5: 2)); straight(p) + 10 * count(unique(p))",
     "pairing off": "let a = 3d3; let b = 2d4; {won: beats(a, b), left: without(a, b)}",
     "the top of mixed dice": "let p = pool(2d3, 2d4); {top: highest(p, 2), low: lowest(p, 3)}",
@@ -98,8 +103,8 @@ def test_generated_scripts_equal_the_roller():
             rolled, cut = down_every_branch(script, depth=1, most=60 if script.has_choices else 200)
             odds = script_odds(script, depth=1)
             assert odds == rolled, script.text
-            # Dice that nothing reads cannot cut a result short. Those that a given set aside can.
-            assert odds.cut <= cut or "given" in script.text, script.text
+            # Dice that nothing reads cannot cut a result short.
+            assert odds.cut <= cut, script.text
             compared += 1
     assert compared > 50
 
