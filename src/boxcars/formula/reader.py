@@ -26,7 +26,8 @@ def formula_of(text: str, sheet: Mapping[str, int] | None) -> Formula:
         raise only_odds()
     if "anydice.com/" in text and text.lstrip().startswith(("http", "www.", "anydice")):
         raise Refusal("A link is not followed. Open it, and paste the program that it shows.")
-    span = _RANGE.fullmatch(text) if "-" in text or "–" in text else None
+    may_be_range = text.lstrip()[:1].isdigit() and ("-" in text or "–" in text)
+    span = _RANGE.fullmatch(text) if may_be_range else None
     if span and 0 < (low := int(span[1])) < (high := int(span[2])):
         raise Refusal(
             f"{low}-{high} is a range. Give the dice that roll it, such as d{{{low}..{high}}}. "
