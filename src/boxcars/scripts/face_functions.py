@@ -45,10 +45,6 @@ class FaceFunction(Struct, frozen=True, cache_hash=True):
     """The kinds of a pool of its results."""
     values: tuple[Anything, ...] = ()
 
-    @property
-    def gives_numbers(self) -> bool:
-        return self.gives <= kind.POOL
-
     def __call__(self, face: Face) -> Face:
         return self.run(face, *self.values)
 
