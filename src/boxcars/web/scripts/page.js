@@ -8,6 +8,7 @@ const UNANSWERED =
   "No answer came, so this may have happened or not. Check your connection and the log " +
   "before you try again.";
 const IS_A_QUESTION = 409;
+const BRINGING_MS = 3000;
 // The scripts of a later version, after a restart, would act on each tap a second time.
 const STATIC = new URL(".", import.meta.url).pathname;
 
@@ -60,7 +61,8 @@ export function bring(fetched) {
     loading.push(new Promise((done) => (link.onload = link.onerror = done)));
     document.head.append(link);
   }
-  return Promise.allSettled(loading);
+  // A file that never comes must not hold up every later redraw.
+  return Promise.race([Promise.allSettled(loading), pause(BRINGING_MS)]);
 }
 
 // The latest entry that the page was drawn with, and the latest that it should be.
