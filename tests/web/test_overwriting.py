@@ -110,6 +110,7 @@ def test_two_editor_tabs_keep_both_drafts(room, table):
 def test_examples_in_the_lab_lead_back_to_what_was_typed(room, table):
     page = room.open(f"{table.address}/lab")
     editor(page).fill("7d7 + 77")
+    page.get_by_text("Start from an example").click()
     page.locator(".gallery a").first.click()
     page.get_by_text("Start from an example").click()
     page.get_by_role("link", name="Hold and reroll").click()

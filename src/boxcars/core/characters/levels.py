@@ -84,7 +84,7 @@ def level(
 ) -> Risen:
     """Gain a level, with its hit points, slots and the rest.
 
-    Wounds and what is spent stay as they are. To use a real hit die, give it with --dice.
+    Wounds and what is spent stay as they are. It takes a real hit die too.
     """
     require_own_upkeep(table)
     who, book, sheet = character, book_in(table), common(character)
