@@ -37,7 +37,7 @@ class Passed(msgspec.Struct, frozen=True):
     clock: int
 
 
-@rule.action("rest\nrest Bo --short --hit-dice 2", takes_dice=True)
+@rule.action("rest party\nrest Bo --short --hit-dice 2", takes_dice=True)
 def rest(
     table: Table,
     characters: Annotated[
