@@ -2,9 +2,10 @@
 
 import pytest
 
+from boxcars import Campaign
 from boxcars.campaign import exchange
 from tests.games.barrow import barrow
-from tests.rules.scenes import play
+from tests.rules.scenes import play, request_in
 from tests.table import player
 
 WARD = "save ward --tag shielded --gives 'AC +5' --until 'start of my next turn' --cost Slot1"
@@ -139,3 +140,11 @@ def test_a_monsters_reaction_takes_no_number_from_the_players_follow_ups(fight):
     numbers = [int(one.id.partition(".")[2]) for one in fight.waiting() if one.kind == "parry"]
     seen = [one.id.partition(".")[2] for one in fight.second_chances(by=player(fight, "Bo"))]
     assert (numbers, seen) == ([10_001], ["1"])
+
+
+def test_a_monsters_secret_recharge_does_not_change_how_a_players_dice_are_marked():
+    campaign = Campaign.create(None, "Moor", [], game="osr")
+    play(campaign, ["add Bo --counters 'HP 9'", "add Hound --monster --counters 'HP 9'"])
+    play(campaign, ["set Hound --counters 'Breath 0/1 recharge 6'", "turns start | 1,6,1", "next"])
+    ended = campaign.perform(request_in(campaign, "Bo: next | 1,6"))
+    assert (len(list(campaign.contents()[1])[-1].rolls), ended.source) == (3, "entered")

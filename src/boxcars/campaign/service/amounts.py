@@ -99,6 +99,7 @@ class Amounts:
             StoredRoll(
                 action=self._action,
                 kind=AMOUNT,
+                unseen=secret and is_unseen,
                 edition=EDITION,
                 check=msgspec.to_builtins(check),
                 source=source,

@@ -29,6 +29,8 @@ class StoredRoll(msgspec.Struct, kw_only=True, omit_defaults=True):
     result: dict[str, Any] = {}
     """What these faces gave, even if an earlier result stands."""
     rerolls: int | None = None
+    unseen: bool = False
+    """Players are not to know that it was thrown."""
     edition: int = 0
     """Of dice text, when the roll was made."""
     consequences: list[Change] = []

@@ -139,6 +139,7 @@ def outcome(table: Table, entry: Entry) -> Outcome:
     # That dice were thrown on the way could tell of a hidden tag, or of a monster's counter.
     is_unshown = not table.by.gm and ("dice" in withheld or not entry.dice)
     is_screened = is_unshown and all(roll.kind == AMOUNT for roll in entry.rolls)
+    known = [roll for roll in entry.rolls if table.by.gm or not roll.unseen]
     grade = str(entry.result.get("grade") or "").capitalize()
     return msgspec.structs.replace(
         heading,
@@ -148,7 +149,7 @@ def outcome(table: Table, entry: Entry) -> Outcome:
         fell=[entry.characters[id] for id in entry.fell],
         explanation="" if "explanation" in withheld else entry.explanation,
         dice=[] if "dice" in withheld else entry.dice,
-        source=entry.rolls[-1].source if entry.rolls and not is_screened else None,
+        source=known[-1].source if known and not is_screened else None,
         reading="" if "reading" in withheld else entry.reading,
         verdict=grade if "verdict" in withheld else entry.verdict,
         result={k: value for k, value in entry.result.items() if f"result.{k}" not in withheld},
