@@ -35,6 +35,11 @@ return [...document.querySelectorAll(controls)].find(one => {
   return fits && one.getClientRects().length && !one.matches("[aria-disabled], :disabled");
 });
 """
+STATE = """
+const requests = performance.getEntriesByType("resource").slice(-4).map(one => one.name);
+const offline = document.querySelector("#offline")?.textContent;
+return {page: location.pathname, hidden: document.hidden, offline, faults: window.faults, requests};
+"""
 EDITOR = """
 const roots = [...document.querySelectorAll("#lab *")].map(one => one.shadowRoot);
 return roots.find(Boolean)?.querySelector(".cm-content");
@@ -221,6 +226,8 @@ def main(browser, pictures):
         except Exception:
             traceback.print_exc()
             print("The last entry is:", books.log()[-1].title, flush=True)
+            for screen in (gm, phone):
+                print(screen.driver.execute_script(STATE), flush=True)
             sys.exit(f"The journey failed in {browser}. Screenshots are in {pictures}.")
         finally:
             # Only now, as WebKit's driver can stop answering after a screenshot.
