@@ -35,7 +35,7 @@ def test_a_player_keeps_their_own_sheet_without_naming_it(ambush, night):
     assert "**Ava** · bloodied\nHP: 5/12\nAC: 15\nArrows: 19\nTags: prone" in ava.sees("sheet")
     assert "- **Ava** · bloodied · Tags: prone" in troh.sees("party")
     assert "Ava rests" in ava.says("rest")
-    assert "needs" in gm.sees("rest")
+    assert "Troh and Ava rest" in gm.says("rest")
     assert "/turns start" in ava.sees("help")
 
 
