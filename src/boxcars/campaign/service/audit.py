@@ -44,7 +44,8 @@ def audit(database: Database, ledger: Ledger, rulebook: Rulebook) -> Audit:
     found, rebuilt = Audit(), Documents(Memory({}))
     with database.transaction():
         last, stored = ledger.latest(), dict(ledger.state.under(""))
-        faults = [row[0] for row in database.sql.execute("PRAGMA quick_check(5)")]
+        # The quick check would not compare the indexes with their tables.
+        faults = [row[0] for row in database.sql.execute("PRAGMA integrity_check(5)")]
     found.problems += [f"The file is damaged: {fault}" for fault in faults if fault != "ok"]
     reached = 0
     for entry in ledger.through(last):
